@@ -1,0 +1,64 @@
+"""A table with a class and a weight for each row."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+
+from exactree.data.schema import Label, Schema
+from exactree.data.table import Table
+from exactree.errors import DataError
+from exactree.exact import Rational
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Training records. Row r weighs `weights[r] / scale`, or 1 where there are no weights."""
+
+    table: Table
+    classes: tuple[Label, ...]
+    labels: Sequence[int] = field(repr=False)
+    target: str = "class"
+    weights: Sequence[int] | None = field(default=None, repr=False)
+    scale: int = 1
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(self.table.attributes, self.classes, self.target)
+
+    @property
+    def y(self) -> list[Label]:
+        """Each row's class, as it was given."""
+        return [self.classes[label] for label in self.labels]
+
+    def weight(self, row: int) -> Rational:
+        return 1 if self.weights is None else Fraction(self.weights[row], self.scale)
+
+    def weighted(self, weights: Sequence[Rational]) -> Dataset:
+        """The same rows with these weights, held as integers over one denominator.  [DATA-3]"""
+        if len(weights) != len(self):
+            raise DataError(f"there are {len(weights):,} weights for {len(self):,} rows")
+        scale = math.lcm(*{weight.denominator for weight in weights})
+        integers = [weight.numerator * (scale // weight.denominator) for weight in weights]
+        if min(integers) < 0:
+            row = integers.index(min(integers))
+            raise DataError(f"row {row + 1}: the weight {float(weights[row]):g} is negative")
+        if not any(integers):
+            raise DataError("every weight is zero")
+        is_unit = scale == 1 and set(integers) == {1}
+        return replace(self, weights=None if is_unit else integers, scale=scale)
+
+    def take(self, rows: Sequence[int]) -> Dataset:
+        """The given rows, under the same schema."""
+        return replace(
+            self,
+            table=self.table.take(rows),
+            labels=[self.labels[row] for row in rows],
+            weights=None if self.weights is None else [self.weights[row] for row in rows],
+        )

@@ -1,0 +1,71 @@
+"""The names and kinds of a table's columns."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from exactree.capacity import MAX_CLASSES, MAX_NOMINAL_VALUES, require_at_most
+from exactree.errors import DataError
+
+Label = str | int | float | bool
+Kind = Literal["numeric", "nominal", "ordinal"]
+
+
+def in_sorted_order(labels: Iterable[Label]) -> tuple[Label, ...]:
+    """The order of values that nobody declared: numbers, then text.  [TIE-1]"""
+    return tuple(sorted(labels, key=lambda label: (isinstance(label, str), label)))
+
+
+def _require_distinct(labels: Sequence[object], what: str) -> None:
+    for label in labels:
+        if not isinstance(label, Label) or (isinstance(label, float) and not math.isfinite(label)):
+            raise DataError(f"{what}: {label!r} is not text, a finite number or a boolean")
+    for label, count in Counter(labels).items():
+        if count > 1:
+            raise DataError(f"{what}: {label!r} appears {count} times")
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A column: numeric, or nominal or ordinal over declared values.  [DATA-1]"""
+
+    name: str
+    kind: Kind = "numeric"
+    values: tuple[Label, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise DataError(
+                f"column {self.name!r}: the kind {self.kind!r} is not numeric, nominal or ordinal"
+            )
+        if self.values:
+            what = f"values of column {self.name!r}"
+            advice = "If it is an identifier, leave it out."
+            require_at_most(len(self.values), MAX_NOMINAL_VALUES, what, advice)
+            _require_distinct(self.values, what)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind == "numeric"
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    """The attributes, and the classes in their order.  [DATA-1]"""
+
+    attributes: tuple[Attribute, ...]
+    classes: tuple[Label, ...]
+    target: str = "class"
+
+    def __post_init__(self) -> None:
+        advice = "exactree classifies: is the target a measurement or an identifier?"
+        require_at_most(len(self.classes), MAX_CLASSES, f"classes of {self.target!r}", advice)
+        _require_distinct(self.classes, f"classes of {self.target!r}")
+        _require_distinct([attribute.name for attribute in self.attributes], "column names")
+
+
+def default_names(count: int) -> list[str]:
+    """The names of columns that came without any."""
+    return [f"x{index}" for index in range(count)]

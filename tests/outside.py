@@ -1,0 +1,42 @@
+"""What the tests need from outside: a missing peer skips a test, except in CI, where it fails."""
+
+import importlib
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def absent(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is not installed; .ci/run should have installed it")
+    pytest.skip(f"{what} is not installed", allow_module_level=True)
+
+
+def module(name):
+    """Import an optional Python package."""
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        return absent(name)
+
+
+def program(name):
+    """The path of a program on PATH."""
+    return shutil.which(name) or absent(name)
+
+
+def installed_file(path):
+    """A file that a system package provides."""
+    return Path(path) if Path(path).exists() else absent(path)
+
+
+def shared_file(relative):
+    """A file that may not be copied into the project, kept in a folder beside it."""
+    path = ROOT.parent / "shared" / relative
+    if not path.exists():
+        pytest.skip(f"../shared/{relative} is absent")
+    return path
