@@ -1,0 +1,142 @@
+"""The fast search along one normal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import add, getitem, sub
+
+from exactree.data import Records
+from exactree.splits.fast.halving import Cut, Run, Sides, halve_many_classes, halve_two_classes
+from exactree.splits.fast.masses import entropy_mass
+from exactree.splits.fast.sieve import Sieve
+from exactree.splits.split import Gap, Split
+from exactree.splits.terms import Terms
+from exactree.tree import Normal
+
+
+@dataclass(slots=True)
+class Line:
+    """A node's records along one normal: a run and its running weights for each class present."""
+
+    position: int
+    normal: Normal
+    runs: Sequence[Run]
+    sums: Sequence[Sequence[int]]
+    denominator: int | None = None
+
+    def gap(self, cut: Cut) -> Gap:
+        pairs = list(zip(self.runs, cut, strict=True))
+        return Gap(
+            max([run[at - 1] for run, at in pairs if at]),
+            min([run[at] for run, at in pairs if at < len(run)], default=None),
+            self.denominator,
+        )
+
+
+class Frame:
+    """The records that a line's cuts divide, and those among them that start on the left."""
+
+    def __init__(
+        self,
+        records: Records,
+        terms: Terms,
+        sieve: Sieve,
+        totals: Sequence[int],
+        rows: int,
+        missing: int | None = None,
+        head_start: tuple[int, Sequence[int]] | None = None,
+    ) -> None:
+        self.records, self.terms, self.sieve = records, terms, sieve
+        self.totals, self.rows, self.missing = totals, rows, missing
+        self.head_rows = head_start[0] if head_start else 0
+        self.head = head_start[1] if head_start else None
+        self.aside = sum(records.scaled_counts) - sum(totals)
+        self.least_weight = terms.least_weight(records.scale)
+        self.is_limited = terms.limits_size
+        self.parent_mass = sieve.masses.of(totals)
+        self.pair_loss = self._pair_loss() if len(totals) == 2 else None
+
+    def _pair_loss(self) -> Callable[[int, int], float]:
+        mass = self.sieve.masses.pair(*self.totals)
+        parent, weight, aside = self.parent_mass, sum(self.totals), self.aside
+        a0, b0 = self.head or (0, 0)
+
+        def ratio(a: int, b: int) -> float:
+            left = a + a0 + b + b0
+            if left in (0, weight) and not aside:
+                return 0.0
+            return (mass(a + a0, b + b0) - parent) / entropy_mass((left, weight - left, aside))
+
+        return ratio if self.sieve.is_ratio else lambda a, b: mass(a + a0, b + b0) - parent
+
+    def left_of(self, line: Line, cut: Cut) -> list[int]:
+        weights = list(map(getitem, line.sums, cut))
+        return weights if self.head is None else list(map(add, weights, self.head))
+
+    def sides(self, line: Line, cut: Cut) -> Sides:
+        left = self.left_of(line, cut)
+        right = list(map(sub, self.totals, left))
+        mass = self.sieve.masses.of
+        split = entropy_mass((sum(left), sum(right), self.aside)) if self.sieve.is_ratio else 1.0
+        return mass(left), mass(right), split
+
+    def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
+        """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
+        return (
+            self.head_rows + sum(high) >= self.terms.min_rows
+            and self.rows - self.head_rows - sum(low) >= self.terms.min_rows
+            and sum(self.left_of(line, high)) >= self.least_weight
+            and sum(self.totals) - sum(self.left_of(line, low)) >= self.least_weight
+        )
+
+    def split(self, line: Line, cut: Cut) -> Split:
+        left, right = [0] * len(self.records.scaled_counts), [0] * len(self.records.scaled_counts)
+        weights = self.left_of(line, cut)
+        for label, weight, total in zip(self.records.by_class, weights, self.totals, strict=True):
+            left[label], right[label] = weight, total - weight
+        rows = self.head_rows + sum(cut)
+        table, sizes = (tuple(left), tuple(right)), (rows, self.rows - rows)
+        return Split(line.normal, line.gap(cut), table, sizes, self.missing, self.aside)
+
+    def keep(self, line: Line, loss: float, cut: Cut) -> float:
+        """Put a cut in the sieve if it is a candidate, and return the cutoff."""
+        if self.is_limited and not self.reachable(line, cut, cut):
+            return self.sieve.cutoff
+        if self.terms.separates is not None and line.normal.axis is not None:
+            gap = line.gap(cut)
+            if gap.above is not None and not self.terms.separates(gap.below, gap.above):
+                return self.sieve.cutoff
+        self.sieve.keep(loss, line.position, partial(self.split, line, cut))
+        return self.sieve.cutoff
+
+    def scan(self, line: Line) -> None:
+        keep, cutoff = partial(self.keep, line), self.sieve.cutoff
+        reachable = partial(self.reachable, line) if self.is_limited else None
+        if self.pair_loss is not None:
+            halve_two_classes(line.runs, line.sums, self.pair_loss, cutoff, keep, reachable)
+        else:
+            sides = partial(self.sides, line)
+            halve_many_classes(line.runs, sides, self.parent_mass, cutoff, keep, reachable)
+
+
+def scan_line(line: Line, whole: Frame) -> None:
+    """Sieve every cut of a line, with the missing rows on each side or set aside.  [MISS-1]"""
+    known_rows = sum(map(len, line.runs))
+    if known_rows == whole.rows:
+        whole.scan(line)
+        return
+    if not known_rows:
+        return
+    end = list(map(len, line.runs))
+    known = whole.left_of(line, end)
+    frame = partial(Frame, whole.records, whole.terms, whole.sieve)
+    if not whole.terms.missing_joins:
+        frame(known, known_rows).scan(line)
+        return
+    absent = list(map(sub, whole.totals, known))
+    on_right = frame(whole.totals, whole.rows, 1)
+    on_right.keep(line, whole.sieve.loss([known, absent]), end)
+    on_right.scan(line)
+    frame(whole.totals, whole.rows, 0, (whole.rows - known_rows, absent)).scan(line)

@@ -1,0 +1,155 @@
+"""Each class's values in sorted order, so that the counts left of a cut are one bisect each."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from exactree.data import Records
+from exactree.data.records import Weights
+
+Column = Sequence[float] | Mapping[int, float]
+Items = TypeVar("Items", bound=Sequence[Any])
+
+# Removing a row from a run costs about as much as sorting this many afresh.
+REMOVAL_COST = 3
+# Shorter runs stay lists, which are quicker to make; longer ones are packed, to stay in cache.
+PACKED_LENGTH = 256
+
+
+@dataclass(slots=True)
+class Runs:
+    """One class's known values on some features, each ascending.
+
+    `sums[f][i]` is the weight of the first i values of feature f. Unweighted runs need no more;
+    weighted ones also keep the row and the weight of each value.
+    """
+
+    values: list[Sequence[float]]
+    sums: list[Sequence[int]]
+    rows: list[list[int]] | None = None
+    weights: list[list[int]] | None = None
+
+
+def sort_runs(
+    rows: list[int],
+    weights: Weights | None,
+    columns: Sequence[tuple[Column, bool]],
+    naturals: Sequence[int],
+) -> Runs:
+    """Sort some rows of one class by each (column, may it have missing values).  [FAST-4]"""
+    if weights is None:
+        gather = itemgetter(*rows) if len(rows) > 1 else lambda column: (column[rows[0]],)
+        values: list[Sequence[float]] = [
+            _packed(
+                sorted([x for x in gather(column) if x == x] if gappy else gather(column)), column
+            )
+            for column, gappy in columns
+        ]
+        return Runs(values, [naturals] * len(columns))
+    orders = [
+        sorted(
+            [r for r in rows if column[r] == column[r]] if gappy else rows, key=column.__getitem__
+        )
+        for column, gappy in columns
+    ]
+    values = [
+        _packed([column[row] for row in order], column)
+        for (column, _), order in zip(columns, orders, strict=True)
+    ]
+    return _weighted(values, orders, [[weights[row] for row in order] for order in orders])
+
+
+def _packed(values: list[float], column: Column) -> Sequence[float]:
+    is_packable = len(values) > PACKED_LENGTH and isinstance(column, array)
+    return array("d", values) if is_packable else values
+
+
+def _weighted(
+    values: list[Sequence[float]], rows: list[list[int]], weights: list[list[int]]
+) -> Runs:
+    return Runs(values, [list(accumulate(run, initial=0)) for run in weights], rows, weights)
+
+
+def _without(items: Items, positions: list[int]) -> Items:
+    kept: Any = items[:0]
+    start = 0
+    for position in positions:
+        kept += items[start:position]
+        start = position + 1
+    kept += items[start:]
+    return kept  # type: ignore[no-any-return]
+
+
+def subtract(whole: Runs, part: Runs) -> Runs:
+    """The runs of the rows in `whole` but not in `part`, without sorting again.  [FAST-4]"""
+    positions: list[list[int]] = []
+    for f, (run, gone) in enumerate(zip(whole.values, part.values, strict=True)):
+        at = -1
+        if whole.rows is None or part.rows is None:
+            positions.append([at := bisect_left(run, value, at + 1) for value in gone])
+        else:  # equal values differ in weight, so find the very row among them
+            find, pairs = whole.rows[f].index, zip(gone, part.rows[f], strict=True)
+            positions.append([at := find(row, bisect_left(run, x, at + 1)) for x, row in pairs])
+    values = list(map(_without, whole.values, positions))
+    if whole.rows is None or whole.weights is None:
+        return Runs(values, whole.sums)
+    rows = list(map(_without, whole.rows, positions))
+    return _weighted(values, rows, list(map(_without, whole.weights, positions)))
+
+
+@dataclass(slots=True)
+class Axes:
+    """The numeric columns of a data set, shared by every node."""
+
+    columns: list[tuple[Column, bool]]
+    slot: dict[int, int]  # attribute -> its place in `columns`
+    naturals: list[int]  # the running weights of any unweighted run
+
+    @classmethod
+    def of(cls, records: Records) -> Axes:
+        table = records.data.table
+        numeric = [j for j, attribute in enumerate(table.attributes) if attribute.is_numeric]
+        return cls(
+            [(table.columns[j], j in table.incomplete) for j in numeric],
+            {j: place for place, j in enumerate(numeric)},
+            list(range(max(map(len, records.by_class.values()), default=0) + 1)),
+        )
+
+
+@dataclass(slots=True)
+class SortedClass:
+    """One class's runs on every axis at a node, made when first needed."""
+
+    rows: list[int]
+    weights: Weights | None
+    made: Runs | None = None
+    difference: tuple[Runs, SortedClass] | None = None
+
+    def runs(self, axes: Axes) -> Runs:
+        if self.made is None:
+            if self.difference is None:
+                self.made = sort_runs(self.rows, self.weights, axes.columns, axes.naturals)
+            else:
+                whole, part = self.difference
+                self.made, self.difference = subtract(whole, part.runs(axes)), None
+        return self.made
+
+    def divided(self, parts: list[tuple[list[int], Weights | None]]) -> list[SortedClass]:
+        """The same class in the children that have any of it, reusing what is sorted already."""
+        children = [SortedClass(rows, weights) for rows, weights in parts]
+        is_partition = sum(len(child.rows) for child in children) == len(self.rows) and all(
+            child.weights is self.weights for child in children
+        )
+        if self.made is not None and is_partition:
+            small, *others = sorted(children, key=lambda child: len(child.rows))
+            if not others:
+                return [self]
+            if len(others) == 1 and len(small.rows) * REMOVAL_COST < len(others[0].rows):
+                others[0].difference = self.made, small
+        return children

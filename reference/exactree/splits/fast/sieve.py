@@ -1,0 +1,68 @@
+"""The float filter: it keeps every candidate that could still be the best."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from exactree.criteria import Criterion
+from exactree.data import Records
+from exactree.splits.fast.masses import MASSES, Masses, entropy_mass, mass_error
+from exactree.splits.split import Split
+
+# Past this weight a product of two counts could overflow a double.
+MAX_WEIGHT = 2**500
+
+
+@dataclass(slots=True)
+class Sieve:
+    """Compares candidates by a float loss, which falls as the exact score rises.  [FAST-3]
+
+    The loss is the children's mass less the parent's, and for a ratio, that over the split's mass.
+    """
+
+    masses: Masses
+    is_ratio: bool
+    margin: float  # covers the error of two losses, and the slack asked for
+    cutoff: float = math.inf
+    kept: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
+
+    @classmethod
+    def at(cls, records: Records, criterion: Criterion, slack: float) -> Sieve | None:
+        """The sieve for a node, or None where no error bound is proved."""
+        masses, weight = MASSES.get(criterion.impurity), sum(records.scaled_counts)
+        if masses is None or weight > MAX_WEIGHT:
+            return None
+        error = mass_error(weight)
+        if not criterion.is_ratio:
+            return cls(masses, False, 2 * error + slack * weight)
+        # A split's mass is at least the weight of its lighter side.
+        weights = records.weights
+        lightest = 1 if weights is None else min(map(weights.__getitem__, records.rows))
+        return cls(masses, True, 8 * error / lightest + slack) if lightest > 4 * error else None
+
+    def loss(self, table: Sequence[Sequence[int]], aside: int = 0) -> float:
+        mass = self.masses.of
+        change = math.fsum(map(mass, table)) - mass(list(map(sum, zip(*table, strict=True))))
+        return change / entropy_mass([*map(sum, table), aside]) if self.is_ratio else change
+
+    def tighten(self, loss: float) -> None:
+        """Note that some admissible candidate has this loss."""
+        self.cutoff = min(self.cutoff, loss + self.margin)
+
+    def keep(self, loss: float, position: int, build: Callable[[], Split]) -> None:
+        """Hold an admissible candidate of the feature at `position`, without building it yet."""
+        self.kept.append((loss, position, build))
+        self.tighten(loss)
+
+    def offer(self, position: int, split: Split) -> None:
+        if (loss := self.loss(split.table, split.aside)) <= self.cutoff:
+            self.keep(loss, position, lambda: split)
+
+    def survivors(self) -> list[Split]:
+        """What the final cutoff leaves, in canonical order."""
+        built = [(position, build()) for loss, position, build in self.kept if loss <= self.cutoff]
+        if len(built) > 1:
+            built.sort(key=lambda entry: (entry[0], entry[1].rank))
+        return [split for _, split in built]

@@ -1,0 +1,63 @@
+"""A candidate split: one way to divide a node's records."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exactree.criteria import Criterion
+from exactree.exact import Exact, decimal_value
+from exactree.tree import Normal
+
+# What a split reads: a normal, or the index of a nominal or ordinal attribute.
+Feature = Normal | int
+
+# The values present at the node, by child. An empty last group is for the missing rows alone.
+Groups = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Two neighbouring values along a normal. Any threshold between them cuts alike.  [SPLIT-4]
+
+    The values are a `Projection`'s. With nothing `above`, the cut sets known against missing.
+    """
+
+    below: float
+    above: float | None
+    denominator: int | None = None
+
+    def exact(self, value: float) -> Fraction:
+        if self.denominator is None:
+            return decimal_value(value)
+        return Fraction(int(value), self.denominator)
+
+    @property
+    def ends(self) -> tuple[Fraction, Fraction]:
+        """The exact values on either side."""
+        assert self.above is not None
+        return self.exact(self.below), self.exact(self.above)
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """A division of the records, with its count table in the node's scaled weights."""
+
+    feature: Feature
+    shape: Gap | Groups
+    table: tuple[tuple[int, ...], ...]
+    rows: tuple[int, ...]
+    missing: int | None = None  # the child that the rows with no value join
+    aside: int = 0  # their weight, if they join none
+    any_partition: bool = False  # it stands for every partition of its values: all gain nothing
+
+    def score(self, criterion: Criterion) -> Exact:
+        return criterion.score(self.table, self.aside)
+
+    @property
+    def isolates_missing(self) -> bool:
+        return self.shape.above is None if isinstance(self.shape, Gap) else not self.shape[-1]
+
+    @property
+    def rank(self) -> tuple[bool, float | Groups, int]:
+        """The canonical order among one feature's splits: the lowest cut first.  [TIE-3]"""
+        position = self.shape.below if isinstance(self.shape, Gap) else self.shape
+        return self.isolates_missing, position, self.missing or 0

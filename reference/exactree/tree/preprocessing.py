@@ -1,0 +1,51 @@
+"""The paper's first step, kept with the tree so that prediction repeats it."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from dataclasses import dataclass, replace
+
+from exactree.data import Attribute, Dataset, Table
+from exactree.errors import DataError
+from exactree.tree.fields import Fields
+
+
+def _in_single_precision(column: array[float], attribute: Attribute) -> array[float]:
+    singles = array("f", column).tolist()
+    if not math.isfinite(sum(singles)):
+        for row, value in enumerate(singles):
+            if math.isinf(value):
+                raise DataError(
+                    f"row {row + 1}, column {attribute.name!r}: {column[row]!r} is too large for "
+                    "the single precision that this dialect casts to"
+                )
+    return array("d", singles)
+
+
+@dataclass(frozen=True, slots=True)
+class Preprocessing:
+    """What is done to a table before any test reads it.  [TWO-6]"""
+
+    float32: bool = False
+
+    def attributes(self, given: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
+        """The attributes that the tests read."""
+        return given
+
+    def apply(self, table: Table) -> Table:
+        if not self.float32:
+            return table
+        columns = tuple(map(_in_single_precision, table.columns, table.attributes))
+        return Table(table.attributes, columns, table.size)
+
+    def prepare(self, data: Dataset) -> Dataset:
+        return replace(data, table=self.apply(data.table))
+
+    def to_fields(self) -> dict[str, object]:
+        return {"float32": True} if self.float32 else {}
+
+    @classmethod
+    def from_fields(cls, fields: Fields) -> Preprocessing:
+        fields.allow("float32")
+        return cls(fields.get("float32", bool, False))

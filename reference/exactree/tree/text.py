@@ -1,0 +1,114 @@
+"""Trees and their conditions in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from exactree.data import Attribute, Label
+from exactree.exact import Rational, spell
+from exactree.tree.conditions import Condition, Grouping, Hyperplane
+from exactree.tree.missing import Route, ToChild
+from exactree.tree.nodes import Branch, Leaf
+from exactree.tree.normal import Normal
+
+if TYPE_CHECKING:
+    from exactree.tree.model import Tree
+
+# Past this depth a line states its depth, so that the text grows with the nodes, not their square.
+MAX_INDENT = 24
+
+
+def shown(label: Label) -> str:
+    """A user's name or value, with anything that a terminal would act on escaped."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(label))
+
+
+def shown_count(count: Rational) -> str:
+    """A weight; one too long to read is rounded, and marked so."""
+    exact = spell(count)
+    is_readable = len(exact) <= 9 or count.denominator == 1
+    return exact if is_readable else f"~{float(count):.6g}"
+
+
+def shown_counts(counts: Iterable[Rational]) -> str:
+    return f"[{', '.join(map(shown_count, counts))}]"
+
+
+def equation(normal: Normal, attributes: Sequence[Attribute]) -> str:
+    """w·x with its exact weights: what is printed is what runs."""
+    words = []
+    for j, weight in normal.terms:
+        size = -weight if weight < 0 else weight
+        factor = "" if size == 1 else f"{spell(size)}*"
+        words += ["-" if weight < 0 else "+", factor + shown(attributes[j].name)]
+    return " ".join(words[1:])
+
+
+def _sides(test: Hyperplane, attributes: Sequence[Attribute]) -> list[str]:
+    subject = equation(test.normal, attributes)
+    if test.threshold is None:
+        return [f"{subject} is known", f"{subject} is missing"]
+    signs = ("<", ">=") if test.strict and not test.margin else ("<=", ">")
+    return [f"{subject} {sign} {spell(test.threshold)}" for sign in signs]
+
+
+def _groups(test: Grouping, attribute: Attribute) -> list[str]:
+    def claim(group: tuple[int, ...]) -> str:
+        values = [shown(attribute.values[value]) for value in group]
+        if not group:
+            return "is missing"
+        if len(group) == 1:
+            return f"= {values[0]}"
+        return "is known" if len(group) == len(attribute.values) else f"in {{{', '.join(values)}}}"
+
+    return [f"{shown(attribute.name)} {claim(group)}" for group in test.groups]
+
+
+def outcomes(test: Condition, route: Route, attributes: Sequence[Attribute]) -> list[str]:
+    """The condition for entering each child."""
+    if isinstance(test, Hyperplane):
+        words = _sides(test, attributes)
+    else:
+        words = _groups(test, attributes[test.attribute])
+    if (
+        isinstance(route, ToChild)
+        and route.learnt
+        and not words[route.child].endswith("is missing")
+    ):
+        words[route.child] += " or missing"
+    return words
+
+
+def path_to(tree: Tree, index: int) -> list[str]:
+    steps = []
+    while index:
+        parent = tree.nodes[tree.parents[index]]
+        assert isinstance(parent, Branch)
+        words = outcomes(parent.test, parent.missing, tree.attributes)
+        steps.append(words[parent.children.index(index)])
+        index = tree.parents[index]
+    return steps[::-1]
+
+
+def _answer(tree: Tree, leaf: Leaf) -> str:
+    label = shown(tree.schema.classes[leaf.label])
+    return f"{label} {shown_counts(leaf.counts)}" if leaf.counts else label
+
+
+def render(tree: Tree) -> str:
+    """A line for each edge; a leaf adds its class and its class counts."""
+    lines = [f"{shown(tree.schema.target)} [{', '.join(map(shown, tree.schema.classes))}]"]
+    entries = {0: (0, "")}
+    for index, node in enumerate(tree.nodes):
+        depth, line = entries.pop(index)
+        if isinstance(node, Leaf):
+            lines.append(f"{line or 'always'}: {_answer(tree, node)}")
+            continue
+        if line:
+            lines.append(line)
+        indent = "|   " * min(depth, MAX_INDENT) + f"({depth}) " * (depth > MAX_INDENT)
+        words = outcomes(node.test, node.missing, tree.attributes)
+        for child, condition in zip(node.children, words, strict=True):
+            entries[child] = (depth + 1, indent + condition)
+    return "\n".join(lines)
