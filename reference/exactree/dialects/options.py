@@ -1,0 +1,106 @@
+"""The keyword options of `fit` and `audit`. Each checks its value and changes one rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any, get_args
+
+from exactree.criteria import CRITERIA, criterion_named
+from exactree.directions import finders_from
+from exactree.errors import OptionError
+from exactree.pruning import BOUNDS, PRUNERS
+from exactree.rules import Dialect, Pruner
+from exactree.rules.checks import amount, choice, flag, inside, share, whole
+from exactree.rules.selection import ThresholdsFirst
+from exactree.splits.terms import NominalRule, OrdinalRule
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """`apply(dialect, name, value)` gives the changed dialect. The CLI makes a flag of each."""
+
+    help: str
+    apply: Callable[[Dialect, str, Any], Dialect]
+
+
+def _limit(check: Callable[[str, Any], object], description: str) -> Option:
+    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
+        changes: dict[str, Any] = {name: check(name, value)}
+        return replace(dialect, limits=replace(dialect.limits, **changes))
+
+    return Option(description, apply)
+
+
+def _rule(check: Callable[[str, Any], object], description: str) -> Option:
+    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
+        changes: dict[str, Any] = {name: check(name, value)}
+        return replace(dialect, **changes)
+
+    return Option(description, apply)
+
+
+def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
+    return replace(dialect, selection=ThresholdsFirst(criterion_named(value)))
+
+
+def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
+    seed = whole(0)(name, value)
+
+    def seeded(finder: Any) -> Any:
+        has_seed = is_dataclass(type(finder)) and hasattr(finder, "seed")
+        return replace(finder, seed=seed) if has_seed else finder
+
+    return replace(dialect, seed=seed, directions=tuple(map(seeded, dialect.directions)))
+
+
+def _pruner(dialect: Dialect, name: str, value: Any) -> Dialect:
+    if isinstance(value, Pruner):
+        return replace(dialect, pruning=value)
+    pruners = {"none": None, **PRUNERS, **dialect.pruners}
+    return replace(dialect, pruning=pruners[choice(list(pruners))(name, value)])
+
+
+def _setting(method: str, check: Callable[[str, Any], object], description: str) -> Option:
+    """A setting of one pruner. It selects that pruner in a dialect that has none."""
+
+    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
+        pruner: Any = dialect.pruning or dialect.pruners.get(method, PRUNERS.get(method))
+        if not hasattr(pruner, name):
+            raise OptionError(f"{name} is a setting of prune={method!r}, which is not in use")
+        return replace(dialect, pruning=replace(pruner, **{name: check(name, value)}))
+
+    return Option(f"{method}: {description}", apply)
+
+
+PRUNER_SETTINGS: dict[str, Option] = {
+    "penalty": _setting("pessimistic", amount, "the errors charged for each leaf"),
+    "confidence": _setting("ebp", inside(0, 1), "the confidence factor; lower prunes more"),
+    "bound": _setting("ebp", choice(list(BOUNDS)), " | ".join(BOUNDS)),
+    "raising": _setting("ebp", flag, "whether the largest branch may replace its parent"),
+    "alpha": _setting("ccp", amount, "the price of a leaf; cross-validated if not given"),
+    "risk": _setting("ccp", choice(["errors", "impurity"]), "errors | impurity"),
+    "cv_folds": _setting("ccp", whole(2), "the folds that choose alpha"),
+    "cv_rule": _setting("ccp", choice(["least", "1se"]), "least | 1se"),
+    "held_out": _setting("reduced_error", inside(0, 1), "the share of rows kept for pruning"),
+}
+
+OPTIONS: dict[str, Option] = {
+    "criterion": _rule(lambda _, value: criterion_named(value), " | ".join(CRITERIA)),
+    "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
+    "directions": _rule(lambda _, value: finders_from(value), "the candidate normals"),
+    "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
+    "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
+    "max_depth": _limit(whole(0), "the deepest a leaf may be; the root is at 0"),
+    "min_split": _limit(whole(2), "the fewest rows in a node that is split"),
+    "min_split_weight": _limit(amount, "the least weight in a node that is split"),
+    "min_leaf": _limit(whole(1), "the fewest rows in a child"),
+    "min_leaf_weight": _limit(amount, "the least weight in a child"),
+    "min_leaf_share": _limit(share, "the least share of the whole weight in a child"),
+    "min_impurity": _limit(amount, "the least impurity of a node that is split"),
+    "min_gain": _limit(amount, "the least score of a split"),
+    "min_weighted_gain": _limit(amount, "the least score times the node's share of the weight"),
+    "zero_gain": _limit(flag, "whether a split that gains nothing is made"),
+    "max_leaves": _limit(whole(1), "the most leaves; growth is then best first"),
+    "seed": Option("the seed of every random choice", _seed),
+    "prune": Option(" | ".join(["none", *PRUNERS]), _pruner),
+    **PRUNER_SETTINGS,
+}

@@ -1,0 +1,65 @@
+"""The rules of scikit-learn's DecisionTreeClassifier."""
+
+from array import array
+from dataclasses import dataclass
+
+from exactree.data import Records, Table
+from exactree.exact import decimal_value
+from exactree.pruning import CostComplexity
+from exactree.rules import Dialect
+from exactree.rules.placement import Midpoint
+from exactree.splits import Gap, Split
+from exactree.tree import Condition, Hyperplane, Normal, Preprocessing, Route, ToChild
+
+_LEAST_GAP = array("f", [1e-7])[0]
+
+
+def apart_in_single_precision(below: float, above: float) -> bool:
+    """Neighbours are cut only if the upper exceeds the lower plus 1e-7, in float32.  [SK-2]"""
+    return above > array("f", [below + _LEAST_GAP])[0]
+
+
+@dataclass(frozen=True, slots=True)
+class HalvesAdded:
+    """The threshold is a/2 + b/2 in double precision, and nowhere else.  [SK-3]"""
+
+    def __call__(self, normal: Normal, gap: Gap, table: Table) -> Hyperplane:
+        if gap.above is None or normal.axis is None:
+            return Midpoint()(normal, gap, table)
+        return Hyperplane(normal, decimal_value(gap.below / 2 + gap.above / 2))
+
+    def objection(self, test: Hyperplane, gap: Gap, table: Table) -> str | None:
+        return None if test == self(test.normal, gap, table) else "SK-3"
+
+
+@dataclass(frozen=True, slots=True)
+class LearntSide:
+    """As by default, but an unforeseen missing value goes where most rows went.  [SK-4]"""
+
+    joins = True
+
+    def route(self, split: Split, test: Condition, records: Records) -> Route:
+        if split.missing is not None:
+            return ToChild(split.missing, learnt=True)
+        return ToChild(0 if split.rows[0] > split.rows[1] else 1)
+
+    def objection(
+        self, route: Route, split: Split, test: Condition, records: Records
+    ) -> tuple[str, str] | None:
+        if split.missing is None and isinstance(route, ToChild):
+            expected = self.route(split, test, records)
+            if expected != ToChild(route.child):
+                return "SK-4", "a missing value should go to the child with more rows, or right"
+        return None
+
+
+# [SK-1]
+SKLEARN = Dialect(
+    "sklearn",
+    preprocessing=Preprocessing(float32=True),
+    nominal_split=None,
+    separates=apart_in_single_precision,
+    placement=HalvesAdded(),
+    missing=LearntSide(),
+    pruners={"ccp": CostComplexity(risk="impurity", zero_prunes=False)},  # [SK-7]
+)

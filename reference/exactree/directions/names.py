@@ -1,0 +1,32 @@
+"""The option `directions`: finders by name, by their weights, or as objects."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from exactree.directions.basic import Axes, Fixed
+from exactree.directions.finder import Finder
+from exactree.errors import OptionError
+from exactree.tree import Normal
+
+FINDERS: dict[str, Finder] = {"axes": Axes()}
+
+
+def _finder_from(entry: Any) -> Finder:
+    if isinstance(entry, str) and entry in FINDERS:
+        return FINDERS[entry]
+    if callable(entry):
+        return entry  # type: ignore[no-any-return]
+    if isinstance(entry, str) or not isinstance(entry, Iterable):
+        raise OptionError(
+            f"unknown direction {entry!r}; give a list of weights or one of {', '.join(FINDERS)}"
+        )
+    weights = list(entry)
+    return Fixed(Normal.of(weights), len(weights))
+
+
+def finders_from(entries: Any) -> tuple[Finder, ...]:
+    is_single = isinstance(entries, str) or not isinstance(entries, Iterable)
+    finders = tuple(map(_finder_from, [entries] if is_single else entries))
+    if not finders:
+        raise OptionError("directions is empty")
+    return finders

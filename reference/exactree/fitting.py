@@ -1,0 +1,73 @@
+"""The paper's whole procedure: preprocess, grow, prune."""
+
+from dataclasses import replace
+from typing import Any
+
+from exactree.data import Dataset, as_dataset, conformed
+from exactree.dialects import CUSTOM, resolve, resolve_for
+from exactree.errors import OptionError
+from exactree.growth import grow, workshop_for
+from exactree.pruning import ReducedError, recounted
+from exactree.rules import Dialect
+from exactree.rules.dialect import Observer
+from exactree.tree import Tree
+
+
+def induce(data: Dataset, dialect: Dialect, observer: Observer | None = None) -> Tree:
+    """The paper's Figure 2.  [TWO-5]"""
+    prepared = dialect.preprocessing.prepare(data)
+    if (pruner := dialect.pruning) is None:
+        tree = grow(prepared, dialect, observer)
+    else:
+        for_growing, for_pruning = pruner.divide(prepared, dialect.seed)
+        tree = grow(for_growing, dialect, observer)
+        tree = pruner(tree, for_pruning, workshop_for(dialect, observer))
+    recipe = dialect.recipe or CUSTOM
+    return replace(tree, schema=data.schema, preprocessing=dialect.preprocessing, recipe=recipe)
+
+
+def fit(
+    X: Any,
+    y: Any = None,
+    *,
+    weights: Any = None,
+    dialect: str | Dialect = "cart",
+    observer: Observer | None = None,
+    **options: Any,
+) -> Tree:
+    """The canonical tree of a dialect, for a `Dataset` or for rows X with labels y.
+
+    `options` change the dialect's rules, as in `criterion="entropy", max_depth=3`. `observer` is
+    called with each event of the run.
+    """
+    rules = resolve(dialect, **options)
+    return induce(as_dataset(X, y, weights), rules, observer)
+
+
+def prune(
+    tree: Tree,
+    X: Any,
+    y: Any = None,
+    *,
+    method: str | None = None,
+    weights: Any = None,
+    observer: Observer | None = None,
+    **options: Any,
+) -> Tree:
+    """Prune a tree that was grown, loaded or imported; `method` is as `prune=` in `fit`.  [TWO-7]
+
+    The rows are the training rows, on which the tree is first recounted; for "reduced_error" they
+    are the held-out rows.
+    """
+    grown_by = tree if tree.recipe != CUSTOM else replace(tree, recipe=None)
+    rules = resolve_for(grown_by, None, options | {"prune": method})
+    if rules.pruning is None:
+        raise OptionError("name a pruning method, such as method='ebp'")
+    data = tree.preprocessing.prepare(conformed(tree.schema, X, y, weights))
+    is_held_out = isinstance(rules.pruning, ReducedError)
+    counted = tree if is_held_out else recounted(tree, data)
+    pruned = rules.pruning(counted, data, workshop_for(rules, observer))
+    # One fit describes the result only if this is the tree's first pruning, on its own rows.
+    was_pruned = resolve_for(grown_by, None, {}).pruning is not None
+    is_described = tree.recipe != CUSTOM and not was_pruned and not is_held_out
+    return replace(pruned, recipe=rules.recipe if is_described else CUSTOM)

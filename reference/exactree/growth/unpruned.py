@@ -1,0 +1,29 @@
+"""From preprocessed data to an unpruned tree."""
+
+from functools import partial
+
+from exactree.data import Dataset, Records
+from exactree.growth.best_first import best_first
+from exactree.growth.hunt import hunt
+from exactree.recursion import run
+from exactree.rules import Dialect, Rulebook, Workshop
+from exactree.rules.dialect import Observer
+from exactree.splits import FastSearch
+from exactree.tree import Tree
+
+
+def workshop_for(dialect: Dialect, observer: Observer | None = None) -> Workshop:
+    return Workshop(dialect, partial(grow, dialect=dialect), observer)
+
+
+def grow(data: Dataset, dialect: Dialect, observer: Observer | None = None) -> Tree:
+    """The dialect's canonical unpruned tree, over the data's columns as they are.  [HUNT-1]"""
+    root = Records.of(data)
+    rules, max_leaves = Rulebook.of(dialect, root), dialect.limits.max_leaves
+    if max_leaves is None:
+        grown = run(hunt(FastSearch.of(root), 0, root.majority, rules, observer))
+    else:
+        grown = best_first(FastSearch.of(root), max_leaves, rules, observer)
+    tree = Tree(data.schema, grown.nodes(), voting=dialect.voting)
+    collapse = dialect.collapse
+    return tree if collapse is None else collapse(tree, data, workshop_for(dialect, observer))

@@ -1,0 +1,162 @@
+"""The one bottom-up pass: weigh each subtree against what could replace it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from exactree.data import Counts, Dataset, Records
+from exactree.exact import Exact, Rational
+from exactree.recursion import Call, run
+from exactree.rules.dialect import Observer
+from exactree.tree import Branch, Leaf, Node, Spread, Tree, flatten, partition
+
+Action = Literal["keep", "replace", "raise"]
+# "majority": recomputed; "sticky": the old label keeps a tie; "fixed": the rows are held out.
+Labelling = Literal["majority", "sticky", "fixed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """What a leaf costs, given its weight and its errors, and what may replace a subtree."""
+
+    clause: str
+    leaf_cost: Callable[[Rational, Rational], Exact]
+    slack: Rational = 0  # what the smaller tree may cost over the larger and still win
+    raising: bool = False
+    labelling: Labelling = "majority"
+    prunes: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """The event for one pruning decision. The children are pruned already."""
+
+    clause: str
+    origin: int  # the node's index in the tree before this pass
+    branch: Branch
+    children: tuple[int, ...]  # the indices, in that tree too, of the nodes now below it
+    counts: Counts
+    as_leaf: Exact
+    as_subtree: Exact
+    as_raised: Exact | None  # None where raising was not considered
+    largest: int  # the child that raising would promote
+    slack: Rational
+    action: Action
+
+
+class Origin(NamedTuple):
+    """A subtree that remembers where each of its nodes came from."""
+
+    node: Node
+    children: Sequence["Origin"]
+    place: int
+
+
+def _label(node: Node, records: Records, parent_label: int, rule: Rule) -> int:
+    counts = records.scaled_counts
+    is_kept = rule.labelling == "sticky" and counts[node.label] == max(counts)
+    if is_kept or rule.labelling == "fixed":
+        return node.label
+    return records.majority if records else parent_label
+
+
+def _leaf_cost(records: Records, label: int, rule: Rule) -> Exact:
+    counts = records.scaled_counts
+    return rule.leaf_cost(*records.unscaled([sum(counts), sum(counts) - counts[label]]))
+
+
+def errors_staying(branch: Branch, records: Records, parts: Sequence[Records]) -> Rational:
+    """The errors among the records that reach no child, and so get the branch's label.  [TREE-3]"""
+    if sum(map(len, parts)) >= len(records) and not isinstance(branch.missing, Spread):
+        return 0
+    placed = set().union(*(part.rows for part in parts))
+    wrong = [rows for label, rows in records.by_class.items() if label != branch.label]
+    return sum(records.unscaled(records.weigh(list(set(rows) - placed)) for rows in wrong))
+
+
+def _cost_if_raised(tree: Origin, records: Records, rule: Rule) -> Exact:
+    """What a subtree would cost with all of these records sent through it.  [PRUNE-5]"""
+    total: Exact = 0
+    pending = [(tree, records)]
+    while pending:
+        (node, children, _), reaching = pending.pop()
+        if isinstance(node, Leaf):
+            total += _leaf_cost(reaching, reaching.majority, rule)
+        else:
+            parts = partition(reaching, node.test, node.missing)
+            total += errors_staying(node, reaching, parts)
+            pending += zip(children, parts, strict=True)
+    return total
+
+
+def choose(as_leaf: Exact, as_subtree: Exact, as_raised: Exact | None, slack: Rational) -> Action:
+    """The cheapest of the three, with ties to the smaller tree (erratum E6).  [PRUNE-1] [TWO-7]"""
+    if as_leaf <= as_subtree + slack and (as_raised is None or as_leaf <= as_raised + slack):
+        return "replace"
+    return "raise" if as_raised is not None and as_raised <= as_subtree + slack else "keep"
+
+
+def _prune(
+    tree: Origin, records: Records, parent_label: int, rule: Rule, observer: Observer | None
+) -> Call[tuple[Origin, Exact]]:
+    """Prune the children, and then decide about the node.  [PRUNE-3]"""
+    node, label = tree.node, _label(tree.node, records, parent_label, rule)
+    counts = node.counts if rule.labelling == "fixed" else records.counts
+    stated = node.stated if rule.labelling == "fixed" else None
+    leaf, as_leaf = (
+        Origin(Leaf(label, counts, stated), (), tree.place),
+        _leaf_cost(records, label, rule),
+    )
+    if isinstance(node, Leaf):
+        return leaf, as_leaf
+    node = replace(node, label=label, counts=counts, stated=stated)
+    parts = partition(records, node.test, node.missing)
+    as_subtree: Exact = errors_staying(node, records, parts)
+    children = []
+    for child, part in zip(tree.children, parts, strict=True):
+        pruned, cost = yield _prune(child, part, label, rule, observer)
+        children.append(pruned)
+        as_subtree += cost
+    kept = Origin(node, children, tree.place)
+    if not rule.prunes:
+        return kept, as_subtree
+    largest = max(reversed(range(len(parts))), key=lambda j: parts[j].weight)
+    as_raised = _cost_if_raised(children[largest], records, rule) if rule.raising else None
+    action = choose(as_leaf, as_subtree, as_raised, rule.slack)
+    if observer is not None:
+        costs = as_leaf, as_subtree, as_raised
+        below = tuple(child.place for child in children)
+        observer(
+            Comparison(
+                rule.clause,
+                tree.place,
+                node,
+                below,
+                records.counts,
+                *costs,
+                largest,
+                rule.slack,
+                action,
+            )
+        )
+    if action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
+        return (yield _prune(children[largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
+    return (leaf, as_leaf) if action == "replace" else (kept, as_subtree)  # [PRUNE-4]
+
+
+def prune_bottom_up(
+    tree: Tree, data: Dataset, rule: Rule, observer: Observer | None = None
+) -> Tree:
+    """Apply a rule at every node, children first.  [PRUNE-3]"""
+    origins: dict[int, Origin] = {}
+    for index, node in reversed(list(enumerate(tree.nodes))):
+        below = node.children if isinstance(node, Branch) else ()
+        origins[index] = Origin(node, [origins.pop(child) for child in below], index)
+    pruned, _ = run(_prune(origins[0], Records.of(data), 0, rule, observer))
+    return replace(tree, nodes=flatten(pruned, lambda origin: (origin.node, origin.children)))
+
+
+def recounted(tree: Tree, data: Dataset) -> Tree:
+    """The same tests, with the counts that these rows give and a majority label at each node."""
+    rule = Rule("AUD-1", lambda weight, errors: 0, labelling="sticky", prunes=False)
+    return prune_bottom_up(tree, data, rule)
