@@ -1,0 +1,33 @@
+"""exactree: exact decision trees, and an oracle for other implementations."""
+
+from exactree.auditing import audit
+from exactree.criteria import compare_splits
+from exactree.data import Dataset, as_dataset
+from exactree.dialects import resolve
+from exactree.errors import ExactreeError
+from exactree.evaluation import evaluate
+from exactree.fitting import fit, prune
+from exactree.oracle import Finding, Report, Verdict
+from exactree.rules import Dialect
+from exactree.tree import Branch, Leaf, Tree
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Branch",
+    "Dataset",
+    "Dialect",
+    "ExactreeError",
+    "Finding",
+    "Leaf",
+    "Report",
+    "Tree",
+    "Verdict",
+    "as_dataset",
+    "audit",
+    "compare_splits",
+    "evaluate",
+    "fit",
+    "prune",
+    "resolve",
+]

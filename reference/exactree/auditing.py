@@ -1,0 +1,32 @@
+"""`audit`: the oracle's front door."""
+
+from dataclasses import replace
+from typing import Any
+
+from exactree.importers import subjects_of
+from exactree.oracle import Report, audit_subjects
+from exactree.rules import Dialect
+from exactree.tree import Tree
+
+
+def audit(
+    model: Any,
+    X: Any,
+    y: Any = None,
+    weights: Any = None,
+    *,
+    dialect: str | Dialect | None = None,
+    unpruned: Tree | None = None,
+    strict: bool = False,
+    definition: bool = False,
+    **options: Any,
+) -> Report:
+    """Decide whether a tree is one of the legal trees for its training data.
+
+    `model` is a `Tree` or a fitted scikit-learn tree, and is judged by the rules that it records
+    unless `dialect` or `options` name others. `definition` leaves the fast search out of it.
+    """
+    subjects = subjects_of(model, X, y, weights, dialect, options)
+    if unpruned is not None:
+        subjects = [replace(subject, unpruned=unpruned) for subject in subjects]
+    return audit_subjects(subjects, strict=strict, definition=definition)

@@ -1,0 +1,7 @@
+"""The audit: is somebody else's tree among the legal ones?"""
+
+from exactree.oracle.report import Evidence, Finding, Report, Verdict
+from exactree.oracle.subject import Scope, Subject
+from exactree.oracle.verdicts import audit_subjects
+
+__all__ = ["Evidence", "Finding", "Report", "Scope", "Subject", "Verdict", "audit_subjects"]

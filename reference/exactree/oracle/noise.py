@@ -1,0 +1,70 @@
+"""How much a learner that works in floats can be off, through no fault in its logic."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from exactree.criteria import Criterion, entropy
+from exactree.data import Records
+from exactree.exact import Rational
+from exactree.rules import Rulebook
+
+# Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
+_ENTROPY_SLOPE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Noise:
+    """The float error at a node. A learner may get its sums by subtraction from the parent's."""
+
+    precision: Rational
+    weight: Rational  # the error of a sum of weights
+
+    @classmethod
+    def below(cls, parent: Records, precision: Rational) -> Noise:
+        """Sums of small integers, or of halves and quarters, have no error at all.  [AUD-5]"""
+        is_dyadic = parent.scale.bit_count() == 1
+        if is_dyadic and sum(parent.scaled_counts) * precision.numerator <= precision.denominator:
+            return cls(precision, 0)
+        return cls(precision, 2 * len(parent) * precision * parent.weight)
+
+    def share(self, records: Records) -> Rational:
+        """The error of a class's share of the node.  [AUD-5]"""
+        return 2 * (self.precision + Fraction(self.weight, records.weight))
+
+    def impurity(self, records: Records, criterion: Criterion) -> Rational:
+        """The error of an impurity, or of a gain.  [AUD-5]"""
+        slope = _ENTROPY_SLOPE if criterion.impurity is entropy and self.weight else 4
+        return slope * (len(records.by_class) + 1) * self.share(records)
+
+    def score(self, records: Records, criterion: Criterion) -> Rational:
+        """A ratio divides by split information, at least the lightest record's share.  [AUD-5]"""
+        error = self.impurity(records, criterion)
+        if not criterion.is_ratio:
+            return error
+        lightest = min(records.weigh([row]) for row in records.rows)
+        return error * Fraction(sum(records.scaled_counts), lightest)
+
+    def nudged(self, rules: Rulebook, records: Records, direction: int) -> Rulebook:
+        """The rules with each real limit raised (1) or lowered (−1) by its error.  [AUD-5]"""
+        limits, criterion = rules.dialect.limits, rules.dialect.criterion
+        score = direction * self.score(records, criterion)
+
+        def moved_weight(limit: Rational) -> Rational:
+            error = self.weight + 2 * len(records.data) * self.precision * limit
+            return limit and max(limit + direction * error, 0)
+
+        changes: dict[str, Any] = {
+            "min_impurity": limits.min_impurity + direction * self.impurity(records, criterion),
+            "min_gain": limits.min_gain + score if limits.min_gain or not limits.zero_gain else 0,
+            "min_weighted_gain": limits.min_weighted_gain and limits.min_weighted_gain + score,
+            "min_split_weight": moved_weight(limits.min_split_weight),
+            "zero_gain": True,
+        }
+        return Rulebook(
+            replace(rules.dialect, limits=replace(limits, **changes)),
+            replace(rules.terms, min_weight=moved_weight(rules.terms.min_weight)),
+            rules.total_weight,
+        )

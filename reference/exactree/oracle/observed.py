@@ -1,0 +1,102 @@
+"""The split that a stored test really makes, and whether it has an allowed form."""
+
+from dataclasses import dataclass
+
+from exactree.data import Records
+from exactree.splits import Gap, Groups, Split, Terms
+from exactree.splits.groupings import is_allowed
+from exactree.splits.tally import Bin
+from exactree.tree import Condition, Grouping, Hyperplane, Route, Stay, ToChild, partition
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    """The split, if the test divides the records at all; and the clause it breaks, if any."""
+
+    split: Split | None
+    flaw: tuple[str, str] | None = None
+
+
+def _shape(test: Condition, records: Records, known: list[Records]) -> Gap | Groups:
+    """The neighbours of the cut, or the groups of the values present."""
+    table = records.data.table
+    if isinstance(test, Grouping):
+        column = table.columns[test.attribute]
+        groups = tuple(tuple(sorted({int(column[row]) for row in part.rows})) for part in known)
+        return groups if len(groups) > 1 else (*groups, ())
+    projection = test.normal.project(table, records.rows)
+    values = projection.values
+    below, *above = ([values[row] for row in part.rows] for part in known)
+    return Gap(max(below), min(above[0]) if above else None, projection.denominator)
+
+
+def _form_flaw(
+    test: Condition, split: Split, records: Records, terms: Terms
+) -> tuple[str, str] | None:
+    """Whether the definition would list this split.  [SPLIT-8]"""
+    shape = split.shape
+    if isinstance(shape, Gap):
+        is_axis = isinstance(test, Hyperplane) and test.normal.axis is not None
+        separates = terms.separates if is_axis else None
+        if separates and shape.above is not None and not separates(shape.below, shape.above):
+            return "SPLIT-4", "the dialect has no cut between two values so close"
+        return None
+    assert isinstance(test, Grouping)
+    attribute = records.data.table.attributes[test.attribute]
+    rule = terms.nominal if attribute.kind == "nominal" else terms.ordinal
+    if not split.isolates_missing and not is_allowed(shape, attribute, terms):
+        clause = {"multiway": "SPLIT-1", "binary": "SPLIT-2", "one_vs_rest": "SPLIT-5"}.get(rule)
+        return (
+            clause if clause and attribute.kind == "nominal" else "SPLIT-3",
+            f"the groups are not a {rule} split of the {attribute.kind} {attribute.name!r}",
+        )
+    if len(shape) < test.arity and rule != "multiway":
+        return "SPLIT-10", "a child gets no record, and the split is not multiway"
+    return None
+
+
+def _unplaced(test: Condition, records: Records, parts: list[Records]) -> tuple[Bin, bool]:
+    """The records that the test does not place, and whether any of them has a value."""
+    counts = zip(records.scaled_counts, *(part.scaled_counts for part in parts), strict=True)
+    rest = Bin(len(records) - sum(map(len, parts)), tuple(c - sum(placed) for c, *placed in counts))
+    if not rest.rows or not isinstance(test, Grouping):
+        return rest, False
+    column = records.data.table.columns[test.attribute]
+    return rest, sum(column[row] != column[row] for row in records.rows) < rest.rows
+
+
+def observe(
+    test: Condition,
+    route: Route,
+    records: Records,
+    terms: Terms,
+    parts: list[Records] | None = None,
+) -> Observed:
+    """Count what a test does to the records, trusting nothing stored.  [AUD-1]
+
+    `parts` may pass in the children's records, which serve if no value is missing.
+    """
+    if parts is None or records.data.table.incomplete or isinstance(test, Grouping):
+        parts = partition(records, test, Stay())
+    rest, has_value = _unplaced(test, records, parts)
+    if has_value:
+        return Observed(None, ("SPLIT-9", "a value that is present at the node has no branch"))
+    children = {j: Bin(len(part), part.scaled_counts) for j, part in enumerate(parts) if part}
+    known = [parts[j] for j in children]
+    missing = None
+    if rest.rows and terms.missing_joins:
+        if not isinstance(route, ToChild) or (route.child not in children and len(children) > 1):
+            return Observed(None, ("MISS-1", "the missing rows do not join one non-empty child"))
+        children[route.child] = children[route.child] + rest if route.child in children else rest
+        missing = list(children).index(route.child)
+    if len(children) < 2:
+        return Observed(None, ("SPLIT-10", "the test does not divide the records"))
+    split = Split(
+        test.attribute if isinstance(test, Grouping) else test.normal,
+        _shape(test, records, known),
+        tuple(child.counts for child in children.values()),
+        tuple(child.rows for child in children.values()),
+        missing,
+        0 if terms.missing_joins else sum(rest.counts),
+    )
+    return Observed(split, _form_flaw(test, split, records, terms))

@@ -1,0 +1,140 @@
+"""A pruned tree is audited in two steps: the unpruned tree, and then the pruning of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from exactree.data import Dataset, Records
+from exactree.errors import TreeError
+from exactree.exact import Rational
+from exactree.growth import workshop_for
+from exactree.oracle.rebuilding import grafted, regrown
+from exactree.oracle.report import Finding, Verdict
+from exactree.oracle.subject import Scope, Subject
+from exactree.pruning import recounted
+from exactree.rules import Dialect, Pruner
+from exactree.tree import Branch, Tree, partition
+
+Outcome = tuple[list[Finding], list[str]]
+NodeAudit = Callable[[Tree, Dataset, Dialect, Scope], Iterator[Finding]]
+Difference = Literal["kept", "cut", "other"]
+
+_MESSAGES: dict[Difference, str] = {
+    "kept": "this subtree should have been pruned",
+    "cut": "this leaf stands for a subtree that should have been kept",
+    "other": "pruning the unpruned tree leaves another split here",
+}
+_TIED = "the pruning: a tie could have changed the unpruned tree; pass that tree as `unpruned`"
+_DRAWN = "the pruning: it depends on how the rows were drawn, and differs from our own draw"
+
+
+def differences(tree: Tree, expected: Tree, root: Records) -> dict[int, Difference]:
+    """The highest nodes at which two trees divide the rows differently."""
+    found: dict[int, Difference] = {}
+    pending = [(0, 0, root)]
+    while pending:
+        index, twin, records = pending.pop()
+        ours, theirs = tree.nodes[index], expected.nodes[twin]
+        if isinstance(ours, Branch) and isinstance(theirs, Branch):
+            mine, other = (_children_by_rows(branch, records) for branch in (ours, theirs))
+            if mine.keys() == other.keys():
+                pending += [(child, other[rows][0], part) for rows, (child, part) in mine.items()]
+            else:
+                found[index] = "other"
+        elif isinstance(ours, Branch) or isinstance(theirs, Branch):
+            found[index] = "kept" if isinstance(ours, Branch) else "cut"
+    return found
+
+
+def _children_by_rows(branch: Branch, records: Records) -> dict[object, tuple[int, Records]]:
+    pairs = zip(branch.children, partition(records, branch.test, branch.missing), strict=True)
+    return {frozenset(part.rows): (child, part) for child, part in pairs if part}
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """A pruned tree, its rows, and the passes that should lead to it from an unpruned one."""
+
+    tree: Tree
+    dialect: Dialect
+    for_growing: Dataset
+    for_pruning: Dataset
+    passes: tuple[Pruner, ...]
+
+    def _differences(self, counted: Tree, error: Rational) -> dict[int, Difference]:
+        for pruner in self.passes:
+            data = self.for_pruning if pruner is self.dialect.pruning else self.for_growing
+            counted = pruner.nudged(error)(counted, data, workshop_for(self.dialect))
+        return differences(self.tree, counted, Records.of(self.for_growing))
+
+    def findings(self, unpruned: Tree) -> list[tuple[Finding, Difference]]:
+        """A difference is rounding if a nudge in its own direction removes it.  [AUD-9]"""
+        counted = recounted(unpruned, self.for_growing)
+        found = self._differences(counted, 0)
+        if not found:
+            return []
+        error = 64 * self.dialect.precision * (len(self.for_growing) + unpruned.node_count)
+        less, more = self._differences(counted, -error), self._differences(counted, error)
+        lasting = {i: kind for i, kind in less.items() if kind == "kept" or more.get(i) == kind}
+        lasting |= {i: kind for i, kind in more.items() if kind == "cut"}
+        verdict, clause = Verdict.VIOLATES if lasting else Verdict.ROUNDING, self.passes[-1].clause
+        return [
+            (Finding(verdict, clause, _MESSAGES[kind], self.tree, index), kind)
+            for index, kind in sorted((lasting or found).items())
+        ]
+
+    def against_rebuilt(self) -> Outcome:
+        """A rebuilt tree can confirm, but refutes only where no tie could matter.  [AUD-9]"""
+        whole = any(p.moves_splits for p in self.passes) or self.dialect.limits.max_leaves
+        rebuilt = (regrown if whole else grafted)(self.tree, self.for_growing, self.dialect)
+        found = self.findings(rebuilt.tree)
+        if found and any(pruner.draws_rows for pruner in self.passes):
+            return [], [_DRAWN]
+        is_local = not whole and all(pruner.is_local for pruner in self.passes)
+        firm = [
+            finding
+            for finding, kind in found
+            if finding.verdict is Verdict.ROUNDING
+            or not rebuilt.tied
+            or (is_local and (kind == "kept" or finding.node not in rebuilt.tied))
+        ]
+        return firm, [_TIED] * (len(firm) < len(found))
+
+
+def _step_by_step(trial: _Trial, unpruned: Tree, scope: Scope, nodes: NodeAudit) -> Outcome:
+    """Audit the unpruned tree as one in its own right, and then the pruning of it."""
+    if unpruned.attributes != trial.tree.attributes or unpruned.schema != trial.tree.schema:
+        raise TreeError("the unpruned tree has other columns or classes than the pruned one")
+    rules = replace(trial.dialect, pruning=None)
+    findings, unchecked = audit_pruned(Subject(unpruned, trial.for_growing, rules, scope), nodes)
+    findings = [replace(f, message=f"in the unpruned tree, {f.message}") for f in findings]
+    last = replace(trial, passes=trial.passes[-1:])
+    found = [finding for finding, _ in last.findings(unpruned)]
+    if found and last.passes[0].draws_rows:
+        return findings, [*unchecked, _DRAWN]
+    return findings + found, unchecked
+
+
+def audit_pruned(subject: Subject, nodes: NodeAudit) -> Outcome:
+    """Findings, and what stays unchecked, for a subject whose data is preprocessed.  [AUD-9]"""
+    tree, dialect, data = subject.tree, subject.dialect, subject.data
+    passes = tuple(pruner for pruner in (dialect.collapse, dialect.pruning) if pruner is not None)
+    if not passes:
+        return list(nodes(tree, data, dialect, subject.scope)), []
+    trial = _Trial(tree, dialect, *passes[-1].divide(data, dialect.seed), passes)
+    # After raising, a split was not chosen on the rows that now reach it.
+    own = Scope.COUNTS if any(pruner.moves_splits for pruner in passes) else Scope.SPLITS
+    findings = list(nodes(tree, trial.for_growing, dialect, min(own, subject.scope)))
+    if subject.scope < Scope.ALL:
+        return findings, ["the pruning, as the growth could not be judged in full"]
+    if subject.unpruned is not None:
+        more, unchecked = _step_by_step(trial, subject.unpruned, subject.scope, nodes)
+        return findings + more, unchecked
+    if own is Scope.SPLITS and any(f.verdict is Verdict.VIOLATES for f in findings):
+        return findings, ["the pruning, as the tree is at fault already"]
+    if subject.refitted is not None:
+        more, unchecked = _step_by_step(trial, subject.refitted, subject.scope, nodes)
+        if not any(finding.verdict is Verdict.VIOLATES for finding in more):
+            return findings + [f for f in more if f.tree is tree], unchecked
+    more, unchecked = trial.against_rebuilt()
+    return findings + more, unchecked

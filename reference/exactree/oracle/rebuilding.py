@@ -1,0 +1,93 @@
+"""An unpruned tree for a pruned one that came without it. The only audit module that grows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from exactree.data import Dataset, Records
+from exactree.growth import grow
+from exactree.growth.hunt import hunt
+from exactree.recursion import run
+from exactree.rules import Dialect, Rulebook
+from exactree.splits import FastSearch, Split
+from exactree.tree import Branch, Node, Tree, flatten, partition
+from exactree.tree.nodes import Subtree
+
+# A subtree that was grown, or one of the pruned tree's nodes with its records and depth.
+_Item = Subtree | tuple[int, Records, int]
+
+
+def division(branch: Branch, records: Records) -> frozenset[frozenset[int]]:
+    """The sets of rows that a branch makes, in no order."""
+    parts = partition(records, branch.test, branch.missing)
+    return frozenset(frozenset(part.rows) for part in parts if part)
+
+
+@dataclass
+class _TieWatcher:
+    """A tie-break that prefers the pruned tree's own tests, and counts the ties that matter."""
+
+    rules: Rulebook
+    preferred: set[object]
+    ties: int = 0
+
+    def __call__(self, winners: Sequence[Split], records: Records) -> Split:
+        branches = [self.rules.branch_for(split, records) for split in winners]
+        first = division(branches[0], records)
+        # Raising sends other rows through a test, so there even tests that agree here can differ.
+        pruner = self.rules.dialect.pruning
+        moves = pruner is not None and (pruner.moves_splits or pruner.draws_rows)
+        self.ties += (
+            moves
+            or any(split.any_partition for split in winners)
+            or any(division(branch, records) != first for branch in branches[1:])
+        )
+        for split, branch in zip(winners, branches, strict=True):
+            if branch.test in self.preferred:
+                return split
+        usual = self.rules.dialect.tie_break
+        return winners[0] if usual is None else usual(winners, records)
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """A legal unpruned tree, and the pruned tree's nodes below which a tie was met."""
+
+    tree: Tree
+    tied: set[int] = field(default_factory=set)
+
+
+def regrown(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
+    """Grow the whole tree again.  [AUD-9]"""
+    tests: set[object] = {node.test for node in pruned.nodes if isinstance(node, Branch)}
+    watcher = _TieWatcher(Rulebook.of(dialect, Records.of(data)), tests)
+    tree = grow(data, replace(dialect, tie_break=watcher, collapse=None))
+    # The order of tied leaves in best-first growth is free too.
+    is_tied = watcher.ties or dialect.limits.max_leaves is not None
+    return Rebuilt(tree, set(range(pruned.node_count)) if is_tied else set())
+
+
+def grafted(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
+    """Keep the tree's own branches, and grow a subtree at each of its leaves.  [AUD-9]"""
+    root = Records.of(data)
+    watcher = _TieWatcher(Rulebook.of(dialect, root), set())
+    rules = Rulebook.of(replace(dialect, tie_break=watcher), root)
+    axes = FastSearch.of(root).axes
+    tied: set[int] = set()
+
+    def expand(item: _Item) -> tuple[Node, Sequence[_Item]]:
+        if isinstance(item, Subtree):
+            return item
+        index, records, depth = item
+        if isinstance(node := pruned.nodes[index], Branch):
+            parts = partition(records, node.test, node.missing)
+            return node, [
+                (c, part, depth + 1) for c, part in zip(node.children, parts, strict=True)
+            ]
+        before = watcher.ties
+        graft = run(hunt(FastSearch.of(records, axes), depth, node.label, rules, None))
+        if watcher.ties > before:
+            tied.add(index)
+        return graft
+
+    start: _Item = (0, root, 0)
+    return Rebuilt(replace(pruned, nodes=flatten(start, expand)), tied)
