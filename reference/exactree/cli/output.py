@@ -1,0 +1,28 @@
+"""Results to standard output or a file, and all else to standard error."""
+
+import argparse
+import sys
+
+from exactree.saving import write_atomically
+from exactree.tree.text import shown
+
+
+def add_output_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+
+def emit(result: str | bytes, path: str | None = None) -> None:
+    """Write a result to a file, atomically, or to standard output. Text ends with a newline."""
+    if isinstance(result, str) and not result.endswith("\n"):
+        result += "\n"
+    if path not in {None, "-"}:
+        write_atomically(str(path), result)
+    elif isinstance(result, str):
+        sys.stdout.write(result)
+    else:
+        sys.stdout.buffer.write(result)
+
+
+def note(message: str) -> None:
+    """Say something that is not a result."""
+    print("\n".join(map(shown, message.split("\n"))), file=sys.stderr)
