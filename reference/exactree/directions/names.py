@@ -4,11 +4,24 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactree.directions.basic import Axes, Fixed
+from exactree.directions.climbing import HillClimbing
+from exactree.directions.components import ICA, PCA, Householder
+from exactree.directions.discriminant import LDA, MeanDifferences
+from exactree.directions.exhaustive import Exhaustive
 from exactree.directions.finder import Finder
 from exactree.errors import OptionError
 from exactree.tree import Normal
 
-FINDERS: dict[str, Finder] = {"axes": Axes()}
+FINDERS: dict[str, Finder] = {
+    "axes": Axes(),
+    "pca": PCA(),
+    "ica": ICA(),
+    "means": MeanDifferences(),
+    "lda": LDA(),
+    "householder": Householder(),
+    "oc1": HillClimbing(),
+    "exhaustive": Exhaustive(),
+}
 
 
 def _finder_from(entry: Any) -> Finder:

@@ -1,0 +1,18 @@
+"""The paper's two-stage tree."""
+
+from exactree.directions import LDA, Axes
+from exactree.pruning import CostComplexity
+from exactree.rules import Dialect, Limits
+from exactree.rules.widest_gap import widest_gap
+
+_PRUNING = CostComplexity(default_folds=5)
+
+# [TSDT-1]
+TSDT = Dialect(
+    "tsdt",
+    directions=(Axes(), LDA()),
+    tie_break=widest_gap,
+    limits=Limits(min_leaf=2, zero_gain=False),
+    pruning=_PRUNING,
+    pruners={"ccp": _PRUNING},
+)

@@ -1,0 +1,92 @@
+"""The best of all hyperplanes, in integers: a yardstick for the other finders on tiny inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb, gcd
+
+from exactree.capacity import require_at_most
+from exactree.data import Records
+from exactree.directions.cloud import Column, varying_columns
+from exactree.errors import DataError
+from exactree.splits import FastSearch, Terms, optimal
+from exactree.tree import Normal
+
+MAX_EXHAUSTIVE_WORK = 3_000_000
+
+# An affine function: its value at each point, and then its weight on each column.
+Form = tuple[int, ...]
+
+
+def _combined(p: int, f: Form, q: int, g: Form) -> Form:
+    """p·f + q·g, in its lowest terms."""
+    form = [p * x + q * y for x, y in zip(f, g, strict=True)]
+    common = gcd(*form) or 1
+    return tuple([x // common for x in form])
+
+
+def dichotomies(basis: Sequence[Form], count: int) -> list[Form]:
+    """A form for each pattern of signs that the basis's span takes on the first `count` points.
+
+    Points are added one at a time. A pattern extends both ways exactly if one of its forms is zero
+    at the new point; those forms span one dimension fewer, and a slight tilt gives either sign.
+    """
+    if len(basis) == 1:
+        return [basis[0], tuple(-x for x in basis[0])]
+    forms = [(0,) * len(basis[0])]
+    for i in range(count):
+        if (tilt := next((f for f in basis if f[i]), None)) is None:
+            continue
+        forms = [f for f in forms if f[i]]
+        for f in dichotomies(
+            [_combined(tilt[i], g, -g[i], tilt) for g in basis if g is not tilt], i
+        ):
+            steep = 1 + max((abs(tilt[j]) // abs(f[j]) for j in range(i) if f[j]), default=0)
+            forms += _combined(steep, f, 1, tilt), _combined(steep, f, -1, tilt)
+    return list({tuple([x > 0 for x in f[:count]]): f for f in reversed(forms)}.values())
+
+
+def _on_grid(column: Column) -> tuple[list[int], Fraction]:
+    """A column as the smallest whole numbers that keep its proportions, and their unit."""
+    low = min(column.values)
+    step = gcd(*(x - low for x in column.values))
+    return [(x - low) // step for x in column.values], Fraction(step, column.denominator)
+
+
+def _require_tiny(points: int, columns: int) -> None:
+    cuts = sum(comb(points - 1, k) for k in range(min(columns, points, 32) + 1))  # Cover's count
+    advice = f"The exhaustive finder is for tiny inputs; this has {points:,} different rows."
+    require_at_most(cuts * (points + columns), MAX_EXHAUSTIVE_WORK, "steps of search", advice)
+
+
+def separating_normals(records: Records) -> list[Normal]:
+    """A normal for each way in which a hyperplane divides the records, the simplest first."""
+    columns = varying_columns(records)
+    if not columns:
+        return []
+    grids, units = zip(*map(_on_grid, columns), strict=True)
+    points = sorted(set(zip(*grids, strict=True)))
+    _require_tiny(len(points), len(columns))
+    basis = [(1,) * len(points) + (0,) * len(columns)]
+    for j, values in enumerate(zip(*points, strict=True)):
+        basis.append((*values, *(int(i == j) for i in range(len(columns)))))
+    # A form and its negative divide alike, so one side of the first point is enough.
+    found = [form[len(points) :] for form in dichotomies(basis, len(points)) if form[0] > 0]
+    return [
+        Normal.of({c.attribute: w / unit for c, w, unit in zip(columns, ws, units, strict=True)})
+        for ws in sorted(filter(any, set(found)), key=lambda ws: (sum(map(abs, ws)), ws))
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Exhaustive:
+    """The normal of a hyperplane that no other beats; never rounded.  [DIR-10]"""
+
+    def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
+        table = records.data.table
+        for j in sorted(table.incomplete.difference(table.categorical)):
+            name = table.attributes[j].name
+            raise DataError(f"column {name!r} has missing values; the exhaustive finder needs all")
+        contenders = FastSearch.of(records).contenders(separating_normals(records), terms)
+        best = optimal(contenders, terms.criterion)[:1]
+        return [split.feature for split in best if isinstance(split.feature, Normal)]
