@@ -8,6 +8,7 @@ from exactree.errors import ExactreeError
 from exactree.evaluation import evaluate
 from exactree.fitting import fit, prune
 from exactree.oracle import Finding, Report, Verdict
+from exactree.readers import read_table
 from exactree.rules import Dialect
 from exactree.tree import Branch, Leaf, Tree
 
@@ -29,5 +30,6 @@ __all__ = [
     "evaluate",
     "fit",
     "prune",
+    "read_table",
     "resolve",
 ]

@@ -27,3 +27,7 @@ class UndecidedError(ArithmeticError):
 
 class OracleError(RuntimeError):
     """exactree contradicted itself: the fault is ours, not the input's."""
+
+
+class WorkerError(OSError):
+    """A worker process died before its part of the work was done."""

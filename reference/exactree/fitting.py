@@ -21,7 +21,7 @@ def induce(data: Dataset, dialect: Dialect, observer: Observer | None = None) ->
     else:
         for_growing, for_pruning = pruner.divide(prepared, dialect.seed)
         tree = grow(for_growing, dialect, observer)
-        tree = pruner(tree, for_pruning, workshop_for(dialect, observer))
+        tree = workshop_for(dialect, observer).apply(pruner, tree, for_pruning)
     recipe = dialect.recipe or CUSTOM
     return replace(tree, schema=data.schema, preprocessing=dialect.preprocessing, recipe=recipe)
 
@@ -66,7 +66,7 @@ def prune(
     data = tree.preprocessing.prepare(conformed(tree.schema, X, y, weights))
     is_held_out = isinstance(rules.pruning, ReducedError)
     counted = tree if is_held_out else recounted(tree, data)
-    pruned = rules.pruning(counted, data, workshop_for(rules, observer))
+    pruned = workshop_for(rules, observer).apply(rules.pruning, counted, data)
     # One fit describes the result only if this is the tree's first pruning, on its own rows.
     was_pruned = resolve_for(grown_by, None, {}).pruning is not None
     is_described = tree.recipe != CUSTOM and not was_pruned and not is_held_out

@@ -25,5 +25,6 @@ def grow(data: Dataset, dialect: Dialect, observer: Observer | None = None) -> T
     else:
         grown = best_first(FastSearch.of(root), max_leaves, rules, observer)
     tree = Tree(data.schema, grown.nodes(), voting=dialect.voting)
-    collapse = dialect.collapse
-    return tree if collapse is None else collapse(tree, data, workshop_for(dialect, observer))
+    if dialect.collapse is None:
+        return tree
+    return workshop_for(dialect, observer).apply(dialect.collapse, tree, data)

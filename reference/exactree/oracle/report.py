@@ -73,7 +73,9 @@ class Finding:
         """The conditions that lead from the root to the node."""
         return self.tree.path(self.node)
 
-    def _place(self) -> str:
+    @property
+    def place(self) -> str:
+        """The node, by the model's own number for it, and the last conditions on its path."""
         stated, steps = self.tree.nodes[self.node].stated, self.path
         if len(steps) > SHOWN_STEPS:
             steps = [f"({len(steps) - SHOWN_STEPS} conditions)", *steps[-SHOWN_STEPS:]]
@@ -83,7 +85,7 @@ class Finding:
 
     def __str__(self) -> str:
         gap = None if self.gap is None else with_decimal(self.gap)
-        details = {"at": self._place(), "found": self.found, "better": self.better, "gap": gap}
+        details = {"at": self.place, "found": self.found, "better": self.better, "gap": gap}
         lines = [f"  {name:<7}{detail}" for name, detail in details.items() if detail is not None]
         return "\n".join([f"{self.verdict} [{self.clause}]: {self.message}", *lines])
 

@@ -36,6 +36,7 @@ class Comparison:
     branch: Branch
     children: tuple[int, ...]  # the indices, in that tree too, of the nodes now below it
     counts: Counts
+    child_costs: tuple[Exact, ...]
     as_leaf: Exact
     as_subtree: Exact
     as_raised: Exact | None  # None where raising was not considered
@@ -111,34 +112,24 @@ def _prune(
         return leaf, as_leaf
     node = replace(node, label=label, counts=counts, stated=stated)
     parts = partition(records, node.test, node.missing)
-    as_subtree: Exact = errors_staying(node, records, parts)
-    children = []
+    children, costs = [], []
     for child, part in zip(tree.children, parts, strict=True):
         pruned, cost = yield _prune(child, part, label, rule, observer)
         children.append(pruned)
-        as_subtree += cost
-    kept = Origin(node, children, tree.place)
+        costs.append(cost)
+    kept, as_subtree = (
+        Origin(node, children, tree.place),
+        sum(costs) + errors_staying(node, records, parts),
+    )
     if not rule.prunes:
         return kept, as_subtree
     largest = max(reversed(range(len(parts))), key=lambda j: parts[j].weight)
     as_raised = _cost_if_raised(children[largest], records, rule) if rule.raising else None
     action = choose(as_leaf, as_subtree, as_raised, rule.slack)
     if observer is not None:
-        costs = as_leaf, as_subtree, as_raised
         below = tuple(child.place for child in children)
-        observer(
-            Comparison(
-                rule.clause,
-                tree.place,
-                node,
-                below,
-                records.counts,
-                *costs,
-                largest,
-                rule.slack,
-                action,
-            )
-        )
+        figures = records.counts, tuple(costs), as_leaf, as_subtree, as_raised, largest
+        observer(Comparison(rule.clause, tree.place, node, below, *figures, rule.slack, action))
     if action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
         return (yield _prune(children[largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
     return (leaf, as_leaf) if action == "replace" else (kept, as_subtree)  # [PRUNE-4]

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from exactree.criteria import GINI, Criterion
 from exactree.data import Dataset
@@ -18,6 +19,9 @@ from exactree.rules.stopping import Limits
 from exactree.splits.terms import NominalRule, OrdinalRule, Separation
 from exactree.tree import Preprocessing, Recipe, Tree, Voting
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 # Is handed each event of a run as it happens.
 Observer = Callable[[object], None]
 
@@ -29,6 +33,22 @@ class Workshop:
     dialect: Dialect
     regrow: Callable[[Dataset], Tree]  # grows on other rows by the same rules
     observer: Observer | None = None
+    executor: Executor | None = None
+
+    def apply(self, pruner: Pruner, tree: Tree, data: Dataset) -> Tree:
+        pruned = pruner(tree, data, self)
+        if self.observer is not None:
+            self.observer(Pass(pruner, tree, pruned))
+        return pruned
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """The event that closes one pass of pruning."""
+
+    pruner: Pruner
+    before: Tree
+    after: Tree
 
 
 class Pruner(ABC):

@@ -1,0 +1,78 @@
+"""Independent tasks on the caller's executor, with results in the order of a serial run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from exactree.errors import WorkerError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def worker_count(executor: Any) -> int:
+    """How many tasks can run at once, as far as the executor says."""
+    if hasattr(executor, "nthreads"):  # a Dask client
+        return max(1, sum(executor.nthreads().values()))
+    return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+
+
+def _run_batch(
+    task: Callable[[Shared, Item], Result], shared: Sequence[Shared], items: Sequence[Item]
+) -> list[Result]:
+    return [task(shared[0], item) for item in items]
+
+
+class _Parcel(list[Any]):
+    """A list that Dask sends as it is, without looking inside."""
+
+
+def _batches(
+    executor: Any, shared: object, items: Sequence[Item]
+) -> tuple[Any, list[Sequence[Item]]]:
+    """The shared data as tasks will name it, and the items in batches.
+
+    The data reaches each worker once: a Dask client holds it there, and any other executor gets
+    one batch for each of its workers.
+    """
+    size = 1
+    parcel: Any = _Parcel([shared])
+    if shared is not None and hasattr(executor, "scatter"):
+        (parcel,) = executor.scatter([parcel], broadcast=True, hash=False)
+    elif shared is not None:
+        size = -(-len(items) // worker_count(executor))
+    return parcel, [_Parcel(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+def run_each(
+    executor: Executor | None,
+    task: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+) -> Iterator[Result]:
+    """`task(shared, item)` for each item. If any worker is lost, there is no result at all."""
+    if executor is None or len(items) < 2:
+        yield from (task(shared, item) for item in items)
+        return
+    from concurrent.futures import BrokenExecutor, CancelledError  # slow to import
+
+    futures = []
+    try:
+        parcel, batches = _batches(executor, shared, items)
+        futures += [executor.submit(_run_batch, task, parcel, batch) for batch in batches]
+        for future in futures:
+            yield from future.result()
+    except Exception as error:
+        is_dask_loss = type(error).__name__ == "KilledWorker"
+        if is_dask_loss or isinstance(error, BrokenExecutor | CancelledError):
+            raise WorkerError(f"a worker was lost, so the work is incomplete: {error}") from error
+        raise
+    finally:
+        for future in futures:
+            future.cancel()
