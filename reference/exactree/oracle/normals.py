@@ -1,16 +1,79 @@
 """The normals that a node's split is judged against."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from exactree.data import Records
+from exactree.directions import Axes, Estimated, Finder, Fixed
 from exactree.oracle.site import Site
-from exactree.tree import Branch, Normal
+from exactree.oracle.subject import Scope, Subject
+from exactree.splits import Terms
+from exactree.tree import Branch, Hyperplane, Node, Normal, Tree
+
+_UNRECORDED = (
+    "the choice of normal at {count:,} of {total:,} branches: the tree is oblique and records no "
+    "candidates there, so each threshold was judged along its own normal alone"
+)
+_LEAVES = "whether each leaf had to stop, as stage one's candidates there are unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class _Unknown:
+    """The stage one of another program."""
+
+    def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
+        return ()
+
+
+def _own_normals(node: Node) -> list[Normal]:
+    if isinstance(node, Branch) and isinstance(node.test, Hyperplane):
+        return [node.test.normal]
+    return []
+
+
+def _is_foreign(tree: Tree, branches: list[Branch], finders: Sequence[Finder]) -> bool:
+    """Whether a tree is oblique by a stage one that these finders do not describe."""
+    normals = (normal for branch in branches for normal in (*_own_normals(branch), *branch.normals))
+    if all(normal.axis is not None for normal in normals):
+        return False
+    if not all(isinstance(finder, Axes | Estimated) for finder in finders):
+        return False  # the user has said what the candidates were
+    # No other program's floats give the very normals of our finders, and our trees record theirs.
+    estimates = any(isinstance(finder, Estimated) for finder in finders)
+    return tree.recipe is None or (estimates and not any(branch.normals for branch in branches))
+
+
+def with_known_normals(subject: Subject) -> Subject:
+    """Narrow the audit of an oblique tree whose stage one nobody has described.  [DIR-12]"""
+    tree, dialect = subject.tree, subject.dialect
+    branches = [node for node in tree.nodes if isinstance(node, Branch)]
+    if not _is_foreign(tree, branches, dialect.directions):
+        return subject
+    bare = sum(not branch.normals for branch in branches)
+    reasons = [_UNRECORDED.format(count=bare, total=len(branches))] * bool(bare) + [_LEAVES]
+    return replace(
+        subject,
+        dialect=replace(dialect, directions=(_Unknown(),)),
+        scope=min(subject.scope, Scope.SPLITS),
+        unchecked=(*subject.unchecked, *reasons),
+    )
 
 
 def rival_normals(site: Site) -> Sequence[Normal]:
-    """Stage one's list at the node: the dialect's, and any that the tree recorded.  [TWO-2]"""
-    normals = site.rules.normals(site.records)
-    recorded = site.node.normals if isinstance(site.node, Branch) else ()
-    return list(dict.fromkeys([*normals, *recorded])) if recorded else normals
+    """Stage one's list at the node. A recorded list stands in for the finders that compute.
+
+    [TWO-2] [DIR-11]
+    """
+    rules, node = site.rules, site.node
+    finders = rules.dialect.directions
+    recorded = node.normals if isinstance(node, Branch) else ()
+    if isinstance(finders[0], _Unknown):
+        return recorded or _own_normals(node)
+    given = [finder for finder in finders if isinstance(finder, Axes | Fixed)] if recorded else []
+    if not recorded or len(given) == len(finders):
+        return rules.normals(site.records)
+    listed = [normal for finder in given for normal in finder(site.records, rules.terms)]
+    return list(dict.fromkeys([*listed, *recorded]))
 
 
 def is_listed(normal: Normal, normals: Sequence[Normal]) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from exactree.data import Attribute, Dataset, Table
 from exactree.errors import DataError
+from exactree.tree.composites import Composite
 from exactree.tree.fields import Fields
 
 
@@ -28,12 +29,18 @@ class Preprocessing:
     """What is done to a table before any test reads it.  [TWO-6]"""
 
     float32: bool = False
+    composites: tuple[Composite, ...] = ()
 
     def attributes(self, given: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
-        """The attributes that the tests read."""
+        """The attributes that the tests read: those given, and then the composites.  [CON-1]"""
+        for composite in self.composites:
+            given = (*given, composite.attribute(given))
         return given
 
     def apply(self, table: Table) -> Table:
+        for composite in self.composites:
+            attributes = (*table.attributes, composite.attribute(table.attributes))
+            table = Table(attributes, (*table.columns, composite.column(table)), table.size)
         if not self.float32:
             return table
         columns = tuple(map(_in_single_precision, table.columns, table.attributes))
@@ -43,9 +50,12 @@ class Preprocessing:
         return replace(data, table=self.apply(data.table))
 
     def to_fields(self) -> dict[str, object]:
-        return {"float32": True} if self.float32 else {}
+        composites = [composite.to_fields() for composite in self.composites]
+        fields = {"float32": self.float32, "composites": composites}
+        return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Preprocessing:
-        fields.allow("float32")
-        return cls(fields.get("float32", bool, False))
+        fields.allow("float32", "composites")
+        listed = fields["composites"].each() if "composites" in fields else []
+        return cls(fields.get("float32", bool, False), tuple(map(Composite.from_fields, listed)))

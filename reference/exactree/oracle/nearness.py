@@ -1,0 +1,97 @@
+"""Rows so near an oblique hyperplane that floating point could send them either way."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from exactree.data import Table
+from exactree.exact import Rational, decimal_value
+from exactree.oracle.report import Finding, Verdict
+from exactree.tree import Branch, Hyperplane, Tree
+from exactree.tree.routing import router
+
+DOUBLE = Fraction(1, 2**52)
+SHOWN_ROWS = 10
+
+
+def _is_near(products: list[Fraction], inputs: list[Rational], precision: Rational) -> bool:
+    """Whether the float error of this sum, in any order, can reach its distance from zero."""
+    size = sum(abs(product) for product in products)
+    if all(number.denominator.bit_count() == 1 for number in inputs):
+        # Small integers, halves and quarters multiply and add without error.
+        finest = max(product.denominator for product in products)
+        if size * finest * precision <= 1:
+            return False
+    return bool(size) and abs(Fraction(sum(products))) <= (len(products) + 2) * precision * size
+
+
+def _near_at(test: Hyperplane, table: Table, rows: Sequence[int], precision: Rational) -> list[int]:
+    if test.normal.axis is not None or test.threshold is None or not rows:
+        return []
+    theta, terms = Fraction(test.threshold + test.margin), test.normal.terms
+    projection = test.normal.project(table, rows)
+    assert projection.denominator is not None
+    # One generous bound for the whole node leaves few rows to look at closely.
+    reach = abs(theta)
+    for j, weight in terms:
+        known = (x for x in map(table.columns[j].__getitem__, rows) if x == x)
+        reach += abs(weight * decimal_value(max(map(abs, known), default=0.0)))
+    reach *= (len(terms) + 3) * precision
+    low = math.floor((theta - reach) * projection.denominator)
+    high = math.ceil((theta + reach) * projection.denominator)
+
+    def is_near(row: int) -> bool:
+        pairs = [(weight, decimal_value(table.columns[j][row])) for j, weight in terms]
+        inputs = [theta, *(number for w, x in pairs if x for number in (w, x))]
+        return _is_near([-theta, *(w * x for w, x in pairs)], inputs, precision)
+
+    return sorted(row for row in rows if low <= projection.values[row] <= high and is_near(row))
+
+
+def near_rows(tree: Tree, table: Table, precision: Rational = DOUBLE) -> dict[int, list[int]]:
+    """By node, the rows of a prepared table whose side a float test could get wrong.  [DIR-13]"""
+    tests = (node.test for node in tree.nodes if isinstance(node, Branch))
+    if not any(isinstance(test, Hyperplane) and test.normal.axis is None for test in tests):
+        return {}
+    found = {}
+    pending: list[tuple[int, Sequence[int]]] = [(0, range(len(table)))]
+    while pending:
+        index, rows = pending.pop()
+        if isinstance(node := tree.nodes[index], Branch):
+            test = node.test
+            if isinstance(test, Hyperplane) and (near := _near_at(test, table, rows, precision)):
+                found[index] = near
+            children, spread, _ = router(test, node.missing, table)(rows)
+            pending += zip(node.children, (sent + spread for sent in children), strict=True)
+    return dict(sorted(found.items()))
+
+
+def near_notes(near: dict[int, list[int]]) -> list[str]:
+    def note(index: int, rows: list[int]) -> str:
+        listed = ", ".join(str(row + 1) for row in rows[:SHOWN_ROWS])
+        more = f" and {len(rows) - SHOWN_ROWS:,} more" * (len(rows) > SHOWN_ROWS)
+        return (
+            f"at node {index}, floating point could send row{'s' * (len(rows) > 1)} {listed}{more} "
+            "to either side of the hyperplane"
+        )
+
+    return [note(index, rows) for index, rows in near.items()]
+
+
+def in_doubt(findings: Iterable[Finding], tree: Tree, near: dict[int, list[int]]) -> list[Finding]:
+    """At or below such a row the learner may have seen other records, so nothing is proved.
+
+    [DIR-13]
+    """
+    doubted = set(near)
+    for index in range(min(near, default=tree.node_count), tree.node_count):
+        if tree.parents.get(index) in doubted:
+            doubted.add(index)
+    caveat = ", unless floating point sent a row the other way here or above"
+    return [
+        replace(finding, verdict=Verdict.UNDECIDED, message=finding.message + caveat)
+        if finding.verdict is Verdict.VIOLATES and finding.tree is tree and finding.node in doubted
+        else finding
+        for finding in findings
+    ]
