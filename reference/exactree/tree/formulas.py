@@ -31,6 +31,7 @@ _HELP = "use + - * / < <= > >= == != and or not, and put `back quotes` around a 
 _WORD = re.compile(
     r"""'[^']*'|"[^"]*"|`([^`]+)`|(?<![\w.])(?!(?:and|or|not|True|False)\b)([^\W\d][\w.]*)"""
 )
+_ENTRY = re.compile(r"""(?:'[^']*'|"[^"]*"|`[^`]*`|[^;])+""")
 _NAMED = re.compile(r"([^=<>!`'\"]+)=(?!=)(.*)", re.DOTALL)
 
 
@@ -89,8 +90,10 @@ def _named(entry: Any) -> tuple[Any, Any]:
 
 
 def composites_from(entries: Any) -> tuple[Composite, ...]:
-    """From {name: formula}, or a list of "name = formula". A bare formula is its own name."""
-    if isinstance(entries, str) or not isinstance(entries, Iterable):
+    """From {name: formula}, or "name = formula; …", or a list. A bare formula is its own name."""
+    if isinstance(entries, str):
+        entries = [entry for entry in _ENTRY.findall(entries) if entry.strip()]
+    elif not isinstance(entries, Iterable):
         entries = [entries]
     pairs = list(entries.items() if isinstance(entries, Mapping) else map(_named, entries))
     for name, formula in pairs:
