@@ -9,6 +9,7 @@ from exactree.growth.hunt import hunt
 from exactree.recursion import run
 from exactree.rules import Dialect, Rulebook
 from exactree.splits import FastSearch, Split
+from exactree.splits.fast.grid import coarse_axes
 from exactree.tree import Branch, Node, Tree, flatten, partition
 from exactree.tree.nodes import Subtree
 
@@ -71,7 +72,7 @@ def grafted(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
     root = Records.of(data)
     watcher = _TieWatcher(Rulebook.of(dialect, root), set())
     rules = Rulebook.of(replace(dialect, tie_break=watcher), root)
-    axes = FastSearch.of(root).axes
+    coarse = coarse_axes(data.table)
     tied: set[int] = set()
 
     def expand(item: _Item) -> tuple[Node, Sequence[_Item]]:
@@ -84,7 +85,7 @@ def grafted(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
                 (c, part, depth + 1) for c, part in zip(node.children, parts, strict=True)
             ]
         before = watcher.ties
-        graft = run(hunt(FastSearch.of(records, axes), depth, node.label, rules, None))
+        graft = run(hunt(FastSearch.of(records, coarse), depth, node.label, rules, None))
         if watcher.ties > before:
             tied.add(index)
         return graft

@@ -6,7 +6,8 @@ A cut is a position in each class's run, and a block is the cuts strictly betwee
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import repeat
-from operator import sub
+from math import fsum
+from operator import mul, sub
 
 Cut = Sequence[int]
 Run = Sequence[float]
@@ -54,26 +55,37 @@ def halve_two_classes(
             blocks.append((i, j, middle, i1, j1, last))
 
 
-# The mass left of a cut, the mass right of it, and the split's own mass (1, unless for a ratio).
-Sides = tuple[float, float, float]
+# The class weights left and right of a cut, the two masses, and the split's own (1 but for a ratio).
+Sides = tuple[Sequence[int], Sequence[int], float, float, float]
+Rises = Callable[[Sequence[int], int], list[float]]
+
+
+def least_rise(first: Sides, last: Sides, rises: Rises) -> float:
+    """The least mass that the records between two cuts add, however they are divided.  [FAST-6]"""
+    block = list(map(sub, last[0], first[0]))
+    weight = sum(block)
+    cheaper = map(min, rises(first[0], weight), rises(last[1], weight))
+    return fsum(map(mul, block, cheaper)) / weight
 
 
 def halve_many_classes(
     runs: Sequence[Run],
     sides: Callable[[Cut], Sides],
+    rises: Rises,
     parent_mass: float,
     cutoff: float,
     keep: Keep,
     reachable: Reachable | None,
 ) -> None:
-    """No cut in a block has less mass than lies left of the block plus right of it.  [FAST-6]"""
+    """A cut has at least the mass outside its block, plus `least_rise`.  [FAST-6]"""
     start, end = [0] * len(runs), list(map(len, runs))
     blocks = [(start, sides(start), end, sides(end))]
     for low, first, high, last in blocks:
-        bound = first[0] + last[1] - parent_mass
-        if (bound > cutoff * min(first[2], last[2]) and cutoff < 0) or (
-            reachable and not reachable(low, high)
-        ):
+        if cutoff < 0 and (low is not start or high is not end):
+            room = parent_mass - first[2] - last[3] + cutoff * min(first[4], last[4])
+            if room < 0 or room < least_rise(first, last, rises):
+                continue
+        if reachable and not reachable(low, high):
             continue
         widths = list(map(sub, high, low))
         widest = widths.index(max(widths))
@@ -83,7 +95,10 @@ def halve_many_classes(
             cut = list(map(bisect_left, runs, repeat(pivot), low, high))
             if cut == low:
                 continue
-        left, right, split = middle = sides(cut)
-        if (loss := (left + right - parent_mass) / split) <= cutoff:
+        middle = sides(cut)
+        if (loss := (middle[2] + middle[3] - parent_mass) / middle[4]) <= cutoff:
             cutoff = keep(loss, cut)
-        blocks += (low, first, cut, middle), (cut, middle, high, last)
+        if (rows := sum(cut)) - sum(low) > 1:
+            blocks.append((low, first, cut, middle))
+        if sum(high) - rows > 1:
+            blocks.append((cut, middle, high, last))

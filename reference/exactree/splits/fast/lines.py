@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import add, getitem, sub
 
 from exactree.data import Records
 from exactree.splits.fast.halving import Cut, Run, Sides, halve_many_classes, halve_two_classes
-from exactree.splits.fast.masses import entropy_mass
+from exactree.splits.fast.masses import PairChange, entropy_mass, pair_ratio
 from exactree.splits.fast.sieve import Sieve
 from exactree.splits.split import Gap, Split
 from exactree.splits.terms import Terms
@@ -58,21 +58,17 @@ class Frame:
         self.parent_mass = sieve.masses.of(totals)
         self.pair_loss = self._pair_loss() if len(totals) == 2 else None
 
-    def _pair_loss(self) -> Callable[[int, int], float]:
-        mass = self.sieve.masses.pair(*self.totals)
-        parent, weight, aside = self.parent_mass, sum(self.totals), self.aside
-        a0, b0 = self.head or (0, 0)
+    def _pair_loss(self) -> PairChange:
+        loss = self.sieve.masses.pair(*self.totals)
+        if self.sieve.is_ratio:
+            loss = pair_ratio(loss, sum(self.totals), self.aside)
+        if self.head is None:
+            return loss
+        a0, b0 = self.head
+        return lambda a, b: loss(a + a0, b + b0)
 
-        def ratio(a: int, b: int) -> float:
-            left = a + a0 + b + b0
-            if left in (0, weight) and not aside:
-                return 0.0
-            return (mass(a + a0, b + b0) - parent) / entropy_mass((left, weight - left, aside))
-
-        return ratio if self.sieve.is_ratio else lambda a, b: mass(a + a0, b + b0) - parent
-
-    def left_of(self, line: Line, cut: Cut) -> list[int]:
-        weights = list(map(getitem, line.sums, cut))
+    def left_of(self, line: Line, cut: Cut) -> Sequence[int]:
+        weights = cut if self.records.weights is None else list(map(getitem, line.sums, cut))
         return weights if self.head is None else list(map(add, weights, self.head))
 
     def sides(self, line: Line, cut: Cut) -> Sides:
@@ -80,7 +76,7 @@ class Frame:
         right = list(map(sub, self.totals, left))
         mass = self.sieve.masses.of
         split = entropy_mass((sum(left), sum(right), self.aside)) if self.sieve.is_ratio else 1.0
-        return mass(left), mass(right), split
+        return left, right, mass(left), mass(right), split
 
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
         """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
@@ -102,14 +98,23 @@ class Frame:
 
     def keep(self, line: Line, loss: float, cut: Cut) -> float:
         """Put a cut in the sieve if it is a candidate, and return the cutoff."""
+        sieve = self.sieve
         if self.is_limited and not self.reachable(line, cut, cut):
-            return self.sieve.cutoff
+            return sieve.cutoff
         if self.terms.separates is not None and line.normal.axis is not None:
             gap = line.gap(cut)
             if gap.above is not None and not self.terms.separates(gap.below, gap.above):
-                return self.sieve.cutoff
-        self.sieve.keep(loss, line.position, partial(self.split, line, cut))
-        return self.sieve.cutoff
+                return sieve.cutoff
+        sieve.keep(loss, line.position, partial(self.split, line, cut))
+        if self.pair_loss is not None and not self.aside:
+            A, B = self.totals
+            sieve.is_perfect |= tuple(self.left_of(line, cut)) in ((A, 0), (0, B))
+        return sieve.cutoff
+
+    def offer(self, line: Line, cut: Cut) -> None:
+        *_, left, right, split = self.sides(line, cut)
+        if (loss := (left + right - self.parent_mass) / split) <= self.sieve.cutoff:
+            self.keep(line, loss, cut)
 
     def scan(self, line: Line) -> None:
         keep, cutoff = partial(self.keep, line), self.sieve.cutoff
@@ -117,11 +122,11 @@ class Frame:
         if self.pair_loss is not None:
             halve_two_classes(line.runs, line.sums, self.pair_loss, cutoff, keep, reachable)
         else:
-            sides = partial(self.sides, line)
-            halve_many_classes(line.runs, sides, self.parent_mass, cutoff, keep, reachable)
+            sides, rises = partial(self.sides, line), self.sieve.masses.rises
+            halve_many_classes(line.runs, sides, rises, self.parent_mass, cutoff, keep, reachable)
 
 
-def scan_line(line: Line, whole: Frame) -> None:
+def scan_line(whole: Frame, line: Line) -> None:
     """Sieve every cut of a line, with the missing rows on each side or set aside.  [MISS-1]"""
     known_rows = sum(map(len, line.runs))
     if known_rows == whole.rows:
@@ -137,6 +142,6 @@ def scan_line(line: Line, whole: Frame) -> None:
         return
     absent = list(map(sub, whole.totals, known))
     on_right = frame(whole.totals, whole.rows, 1)
-    on_right.keep(line, whole.sieve.loss([known, absent]), end)
+    on_right.offer(line, end)
     on_right.scan(line)
     frame(whole.totals, whole.rows, 0, (whole.rows - known_rows, absent)).scan(line)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
-from operator import add, sub
+from operator import add
 
 from exactree.data import Attribute
 from exactree.splits.definition import admissible, grouped
@@ -60,7 +60,8 @@ def _best_of(
 ) -> tuple[list[Split], bool]:
     """The contenders among some partitions, and whether a size limit turned any away."""
     aside = sum(counted.missing.counts) if counted.missing and not terms.missing_joins else 0
-    losses = [(sieve.loss([left, list(map(sub, totals, left))], aside), m) for m, left in sides]
+    loss_of = sieve.cut_loss(totals, aside)
+    losses = [(loss_of(left), mask) for mask, left in sides]
     found: list[Split] = []
     cutoff, was_limited = sieve.cutoff, False
     for loss, mask in sorted(losses):

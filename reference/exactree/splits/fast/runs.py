@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import struct
 from array import array
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter
@@ -67,7 +68,7 @@ def sort_runs(
 
 def _packed(values: list[float], column: Column) -> Sequence[float]:
     is_packable = len(values) > PACKED_LENGTH and isinstance(column, array)
-    return array("d", values) if is_packable else values
+    return array("d", struct.pack(f"{len(values)}d", *values)) if is_packable else values
 
 
 def _weighted(
@@ -105,19 +106,19 @@ def subtract(whole: Runs, part: Runs) -> Runs:
 
 @dataclass(slots=True)
 class Axes:
-    """The numeric columns of a data set, shared by every node."""
+    """The numeric columns that are searched by their runs, shared by many nodes."""
 
     columns: list[tuple[Column, bool]]
     slot: dict[int, int]  # attribute -> its place in `columns`
     naturals: list[int]  # the running weights of any unweighted run
 
     @classmethod
-    def of(cls, records: Records) -> Axes:
+    def of(cls, records: Records, without: Container[int]) -> Axes:
         table = records.data.table
-        numeric = [j for j, attribute in enumerate(table.attributes) if attribute.is_numeric]
+        chosen = [j for j, a in enumerate(table.attributes) if a.is_numeric and j not in without]
         return cls(
-            [(table.columns[j], j in table.incomplete) for j in numeric],
-            {j: place for place, j in enumerate(numeric)},
+            [(table.columns[j], j in table.incomplete) for j in chosen],
+            {j: place for place, j in enumerate(chosen)},
             list(range(max(map(len, records.by_class.values()), default=0) + 1)),
         )
 
@@ -140,16 +141,7 @@ class SortedClass:
                 self.made, self.difference = subtract(whole, part.runs(axes)), None
         return self.made
 
-    def divided(self, parts: list[tuple[list[int], Weights | None]]) -> list[SortedClass]:
-        """The same class in the children that have any of it, reusing what is sorted already."""
-        children = [SortedClass(rows, weights) for rows, weights in parts]
-        is_partition = sum(len(child.rows) for child in children) == len(self.rows) and all(
-            child.weights is self.weights for child in children
-        )
-        if self.made is not None and is_partition:
-            small, *others = sorted(children, key=lambda child: len(child.rows))
-            if not others:
-                return [self]
-            if len(others) == 1 and len(small.rows) * REMOVAL_COST < len(others[0].rows):
-                others[0].difference = self.made, small
-        return children
+    def derive(self, whole: SortedClass, rest: SortedClass) -> None:
+        """Plan to get these runs by removing the rest from the whole, if that is quicker."""
+        if whole.made is not None and len(rest.rows) * REMOVAL_COST < len(self.rows):
+            self.difference = whole.made, rest

@@ -1,15 +1,19 @@
-"""The fast search at one node, and how it passes its sorted runs to the children."""
+"""The fast search at one node, and what it hands down to its children."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from exactree.data import Records
 from exactree.splits.definition import Definition, candidates
+from exactree.splits.fast.counting import scan_grid
+from exactree.splits.fast.grid import Grid, Left, coarse_axes
 from exactree.splits.fast.lines import Frame, Line, scan_line
 from exactree.splits.fast.partitions import partition_contenders
-from exactree.splits.fast.runs import Axes, Runs, SortedClass, sort_runs
+from exactree.splits.fast.runs import Axes, SortedClass, sort_runs
 from exactree.splits.fast.sieve import Sieve
 from exactree.splits.split import Feature, Split
 from exactree.splits.tally import tally
@@ -19,16 +23,25 @@ from exactree.tree import Normal
 
 @dataclass(slots=True)
 class FastSearch:
-    """The search that leaves out the candidates that provably lose.  [FAST-1]"""
+    """The search that leaves out the candidates that provably lose.  [FAST-1]
+
+    Coarse axes are counted on a grid once the node is small enough; the others keep sorted runs.
+    """
 
     records: Records
+    coarse: Mapping[int, list[float]]
     axes: Axes
-    classes: dict[int, SortedClass]
+    grid: Grid | None
+    classes: dict[int, SortedClass] = field(default_factory=dict)
+    totals: dict[int, int] = field(default_factory=dict)  # each class's sum on the grid, if known
+    _runs: list[Any] | None = None
+    _lefts: list[Left] | None = None
 
     @classmethod
-    def of(cls, records: Records, axes: Axes | None = None) -> FastSearch:
-        classes = {c: SortedClass(rows, records.weights) for c, rows in records.by_class.items()}
-        return cls(records, axes or Axes.of(records), classes)
+    def of(cls, records: Records, coarse: Mapping[int, list[float]] | None = None) -> FastSearch:
+        coarse = coarse_axes(records.data.table) if coarse is None else coarse
+        grid = None if records.is_pure else Grid.of(records, coarse)
+        return cls(records, coarse, Axes.of(records, coarse if grid else ()), grid)
 
     def contenders(
         self,
@@ -39,16 +52,15 @@ class FastSearch:
         slack: float = 0,
         ties: bool = True,
     ) -> list[Split]:
-        records = self.records
-        sieve = Sieve.at(records, terms.criterion, slack)
+        records, grid = self.records, self.grid
+        sieve = Sieve.at(records, terms.criterion, slack, grid.error(records.size) if grid else 0)
         if sieve is None:
             return Definition(records).contenders(features, terms)
         if rival is not None:
             sieve.tighten(sieve.loss(rival.table, rival.aside))
         totals = [records.scaled_counts[label] for label in records.by_class]
         whole = Frame(records, terms, sieve, totals, records.size)
-        for line in self._lines(features):
-            scan_line(line, whole)
+        self._scan_normals(features, whole, ties=ties or slack > 0)
         if records.data.table.categorical:
             for position, feature in enumerate(features):
                 if isinstance(feature, int):
@@ -56,23 +68,49 @@ class FastSearch:
                         sieve.offer(position, split)
         return sieve.survivors()
 
-    def _lines(self, features: Sequence[Feature]) -> Iterator[Line]:
-        on_axes: list[Runs] = []
-        for position, feature in enumerate(features):
-            if isinstance(feature, int):
+    def _scan_normals(self, features: Sequence[Feature], whole: Frame, *, ties: bool) -> None:
+        on_grid: dict[int, int] = {}
+        spans, slots = self.grid.spans if self.grid else (), self.axes.slot
+        scan = whole.scan if not self.records.data.table.incomplete else partial(scan_line, whole)
+        for position, normal in enumerate(features):
+            if isinstance(normal, int):
                 continue
-            if feature.axis is None:
-                yield self._oblique_line(position, feature)
-                continue
-            on_axes = on_axes or [group.runs(self.axes) for group in self.classes.values()]
-            f = self.axes.slot[feature.axis]
-            yield Line(
-                position, feature, [r.values[f] for r in on_axes], [r.sums[f] for r in on_axes]
-            )
+            if (axis := normal.axis) is None:
+                scan(self._sorted_afresh(position, normal))
+            elif axis in spans:
+                on_grid.setdefault(axis, position)
+            else:
+                runs, sums = (self._runs or self._gather_runs())[slots[axis]]
+                scan(Line(position, normal, runs, sums))
+            if whole.sieve.is_perfect and not ties:
+                break
+        if self.grid and on_grid:
+            normals: Any = features
+            lefts = self._lefts = self._lefts or self.grid.lefts(self._grid_totals(self.grid))
+            line_at = lambda position: self._sorted_afresh(position, normals[position])  # noqa: E731
+            scan_grid(self.grid, lefts, on_grid, line_at, whole, ties)
 
-    def _oblique_line(self, position: int, normal: Normal) -> Line:
+    def _class(self, label: int) -> SortedClass:
+        if label not in self.classes:
+            self.classes[label] = SortedClass(self.records.by_class[label], self.records.weights)
+        return self.classes[label]
+
+    def _gather_runs(self) -> list[Any]:
+        """For each axis, the runs and the running weights of all the classes."""
+        by_class = [self._class(label).runs(self.axes) for label in self.records.by_class]
+        values = zip(*[runs.values for runs in by_class], strict=True)
+        self._runs = list(zip(values, zip(*[runs.sums for runs in by_class], strict=True), strict=True))
+        return self._runs
+
+    def _grid_totals(self, grid: Grid) -> list[int]:
+        for label, rows in self.records.by_class.items():
+            if label not in self.totals:
+                self.totals[label] = grid.total(rows)
+        return [self.totals[label] for label in self.records.by_class]
+
+    def _sorted_afresh(self, position: int, normal: Normal) -> Line:
         records, table = self.records, self.records.data.table
-        projection = normal.project(table, records.rows)
+        projection = normal.project(table, () if normal.axis is not None else records.rows)
         column = [(projection.values, bool(table.incomplete))]
         runs = [
             sort_runs(rows, records.weights, column, self.axes.naturals)
@@ -81,9 +119,7 @@ class FastSearch:
         values, sums = [r.values[0] for r in runs], [r.sums[0] for r in runs]
         return Line(position, normal, values, sums, projection.denominator)
 
-    def _groupings(
-        self, feature: int, terms: Terms, sieve: Sieve, *, best_only: bool
-    ) -> list[Split]:
+    def _groupings(self, feature: int, terms: Terms, sieve: Sieve, *, best_only: bool) -> list[Split]:
         attribute = self.records.data.table.attributes[feature]
         if attribute.kind == "nominal" and terms.nominal == "binary" and len(attribute.values) > 2:
             counted = tally(self.records, feature)
@@ -92,10 +128,31 @@ class FastSearch:
         return candidates(self.records, feature, terms)
 
     def descend(self, parts: Sequence[Records]) -> list[FastSearch]:
-        children = [FastSearch(part, self.axes, {}) for part in parts]
-        for label, group in self.classes.items():
+        """Each child keeps what it can of this node's sorting and counting.  [FAST-4]"""
+        records, grid = self.records, self.grid
+        is_reweighted = any(part.weights is not records.weights for part in parts)
+        if is_reweighted or (self.coarse and not grid):
+            return [FastSearch.of(part, self.coarse) for part in parts]
+        children = [FastSearch(part, self.coarse, self.axes, grid) for part in parts]
+        if all(len(part.by_class) < 2 for part in parts):
+            return children
+        for label, rows in records.by_class.items():
             holders = [child for child in children if label in child.records.by_class]
-            pieces = [(child.records.by_class[label], child.records.weights) for child in holders]
-            for child, piece in zip(holders, group.divided(pieces), strict=True):
-                child.classes[label] = piece
+            if sum([len(child.records.by_class[label]) for child in holders]) == len(rows):
+                self._hand_down(label, holders)
         return children
+
+    def _hand_down(self, label: int, holders: list[FastSearch]) -> None:
+        """A class that stays whole is reused, and one that loses few rows is subtracted from."""
+        if len(holders) == 1:
+            if label in self.classes:
+                holders[0].classes[label] = self.classes[label]
+            if label in self.totals:
+                holders[0].totals[label] = self.totals[label]
+        elif len(holders) == 2:
+            small, large = sorted(holders, key=lambda child: len(child.records.by_class[label]))
+            if label in self.classes:
+                large._class(label).derive(self.classes[label], small._class(label))
+            if self.grid and label in self.totals:
+                small.totals[label] = self.grid.total(small.records.by_class[label])
+                large.totals[label] = self.totals[label] - small.totals[label]

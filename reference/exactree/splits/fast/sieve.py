@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import sub
 
 from exactree.criteria import Criterion
 from exactree.data import Records
-from exactree.splits.fast.masses import MASSES, Masses, entropy_mass, mass_error
+from exactree.splits.fast.masses import MASSES, Masses, entropy_mass, mass_error, pair_ratio
 from exactree.splits.split import Split
 
-# Past this weight a product of two counts could overflow a double.
-MAX_WEIGHT = 2**500
+# Past this weight a product of three counts could overflow a double.
+MAX_WEIGHT = 2**300
 
 
 @dataclass(slots=True)
@@ -26,15 +27,16 @@ class Sieve:
     is_ratio: bool
     margin: float  # covers the error of two losses, and the slack asked for
     cutoff: float = math.inf
+    is_perfect: bool = False  # a candidate with two pure children is held: none can beat it
     kept: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
 
     @classmethod
-    def at(cls, records: Records, criterion: Criterion, slack: float) -> Sieve | None:
+    def at(cls, records: Records, criterion: Criterion, slack: float, extra_error: int = 0) -> Sieve | None:
         """The sieve for a node, or None where no error bound is proved."""
         masses, weight = MASSES.get(criterion.impurity), sum(records.scaled_counts)
         if masses is None or weight > MAX_WEIGHT:
             return None
-        error = mass_error(weight)
+        error = mass_error(weight) + extra_error
         if not criterion.is_ratio:
             return cls(masses, False, 2 * error + slack * weight)
         # A split's mass is at least the weight of its lighter side.
@@ -46,6 +48,24 @@ class Sieve:
         mass = self.masses.of
         change = math.fsum(map(mass, table)) - mass(list(map(sum, zip(*table, strict=True))))
         return change / entropy_mass([*map(sum, table), aside]) if self.is_ratio else change
+
+    def cut_loss(self, totals: Sequence[int], aside: int = 0) -> Callable[[Sequence[int]], float]:
+        """`loss` for two children, as a function of the left one's class weights."""
+        mass, weight = self.masses.of, sum(totals)
+        if len(totals) == 2:
+            change = self.masses.pair(*totals)
+            pair = pair_ratio(change, weight, aside) if self.is_ratio else change
+            return lambda left: pair(*left)
+        parent = mass(totals)
+
+        def loss(left: Sequence[int]) -> float:
+            return mass(left) + mass(list(map(sub, totals, left))) - parent
+
+        def ratio(left: Sequence[int]) -> float:
+            split = entropy_mass((sum(left), weight - sum(left), aside))
+            return loss(left) / split if split else 0.0
+
+        return ratio if self.is_ratio else loss
 
     def tighten(self, loss: float) -> None:
         """Note that some admissible candidate has this loss."""
