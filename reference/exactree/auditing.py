@@ -1,12 +1,18 @@
 """`audit`: the oracle's front door."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactree.importers import subjects_of
 from exactree.oracle import Report, audit_subjects
 from exactree.rules import Dialect
+from exactree.rules.dialect import Observer
 from exactree.tree import Tree
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def audit(
@@ -19,6 +25,8 @@ def audit(
     unpruned: Tree | None = None,
     strict: bool = False,
     definition: bool = False,
+    observer: Observer | None = None,
+    executor: Executor | None = None,
     **options: Any,
 ) -> Report:
     """Decide whether a tree is one of the legal trees for its training data.
@@ -29,4 +37,6 @@ def audit(
     subjects = subjects_of(model, X, y, weights, dialect, options)
     if unpruned is not None:
         subjects = [replace(subject, unpruned=unpruned) for subject in subjects]
-    return audit_subjects(subjects, strict=strict, definition=definition)
+    return audit_subjects(
+        subjects, strict=strict, definition=definition, observer=observer, executor=executor
+    )

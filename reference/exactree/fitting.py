@@ -1,7 +1,9 @@
 """The paper's whole procedure: preprocess, grow, prune."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactree.data import Dataset, as_dataset, conformed
 from exactree.dialects import CUSTOM, resolve, resolve_for
@@ -12,16 +14,24 @@ from exactree.rules import Dialect
 from exactree.rules.dialect import Observer
 from exactree.tree import Tree
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
-def induce(data: Dataset, dialect: Dialect, observer: Observer | None = None) -> Tree:
+
+def induce(
+    data: Dataset,
+    dialect: Dialect,
+    observer: Observer | None = None,
+    executor: Executor | None = None,
+) -> Tree:
     """The paper's Figure 2.  [TWO-5]"""
     prepared = dialect.preprocessing.prepare(data)
     if (pruner := dialect.pruning) is None:
-        tree = grow(prepared, dialect, observer)
+        tree = grow(prepared, dialect, observer, executor)
     else:
         for_growing, for_pruning = pruner.divide(prepared, dialect.seed)
-        tree = grow(for_growing, dialect, observer)
-        tree = workshop_for(dialect, observer).apply(pruner, tree, for_pruning)
+        tree = grow(for_growing, dialect, observer, executor)
+        tree = workshop_for(dialect, observer, executor).apply(pruner, tree, for_pruning)
     recipe = dialect.recipe or CUSTOM
     return replace(tree, schema=data.schema, preprocessing=dialect.preprocessing, recipe=recipe)
 
@@ -33,15 +43,16 @@ def fit(
     weights: Any = None,
     dialect: str | Dialect = "cart",
     observer: Observer | None = None,
+    executor: Executor | None = None,
     **options: Any,
 ) -> Tree:
     """The canonical tree of a dialect, for a `Dataset` or for rows X with labels y.
 
     `options` change the dialect's rules, as in `criterion="entropy", max_depth=3`. `observer` is
-    called with each event of the run.
+    called with each event of the run. `executor` takes independent work, and changes no result.
     """
     rules = resolve(dialect, **options)
-    return induce(as_dataset(X, y, weights), rules, observer)
+    return induce(as_dataset(X, y, weights), rules, observer, executor)
 
 
 def prune(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactree.errors import WorkerError
@@ -14,6 +15,18 @@ if TYPE_CHECKING:
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# A smaller tree is done sooner than it is sent.
+LEAST_ROWS = 1_000
+# No subtree that is sent out holds more than this many times an even share of the rows.
+UNEVENNESS = 1.2
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """The event for rows whose part of a tree is finished, where there is no finer event."""
+
+    rows: int
 
 
 def worker_count(executor: Any) -> int:
@@ -76,3 +89,20 @@ def run_each(
     finally:
         for future in futures:
             future.cancel()
+
+
+def share_out(
+    root: Item, size: Callable[[Item], int], expand: Callable[[Item], list[Item]], workers: int
+) -> list[list[Item]]:
+    """Expand the top of a tree until its subtrees can be dealt into even loads, and deal them."""
+    items, total = [root], size(root)
+    while items and size(largest := max(items, key=size)) * workers > total * UNEVENNESS:
+        items = [item for item in items if item is not largest] + expand(largest)
+    loads: list[list[Item]] = [[] for _ in range(workers)]
+    for item in sorted(items, key=size, reverse=True):
+        min(loads, key=lambda load: sum(map(size, load))).append(item)
+    return [load for load in loads if load]
+
+
+def is_worth_sharing(executor: Executor | None, rows: int) -> bool:
+    return executor is not None and rows >= LEAST_ROWS and worker_count(executor) > 1

@@ -13,6 +13,8 @@ from exactree.exact import Rational
 # The weight of each class, in the classes' order.
 Counts = tuple[Rational, ...]
 Weights = Sequence[int] | Mapping[int, int]
+# Records without their data set, which another process has already: Records(data, *detached).
+Detached = tuple[dict[int, list[int]], Weights | None, int]
 
 
 def majority(counts: Sequence[Rational]) -> int:
@@ -58,6 +60,9 @@ class Records:
 
     def subset(self, by_class: dict[int, list[int]]) -> Records:
         return Records(self.data, by_class, self.weights, self.scale)
+
+    def detached(self) -> Detached:
+        return self.by_class, self.weights, self.scale
 
     def weigh(self, rows: Sequence[int]) -> int:
         """The scaled weight of some of these rows."""

@@ -12,6 +12,7 @@ from exactree.rules import Dialect, Pruner
 from exactree.rules.checks import amount, choice, flag, inside, share, whole
 from exactree.rules.selection import ThresholdsFirst
 from exactree.splits.terms import NominalRule, OrdinalRule
+from exactree.tree.formulas import composites_from
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,11 @@ def _rule(check: Callable[[str, Any], object], description: str) -> Option:
 
 def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
     return replace(dialect, selection=ThresholdsFirst(criterion_named(value)))
+
+
+def _composites(dialect: Dialect, name: str, value: Any) -> Dialect:
+    preprocessing = replace(dialect.preprocessing, composites=composites_from(value))
+    return replace(dialect, preprocessing=preprocessing)
 
 
 def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
@@ -87,6 +93,7 @@ OPTIONS: dict[str, Option] = {
     "criterion": _rule(lambda _, value: criterion_named(value), " | ".join(CRITERIA)),
     "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
     "directions": _rule(lambda _, value: finders_from(value), "the candidate normals"),
+    "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
     "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
     "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
     "max_depth": _limit(whole(0), "the deepest a leaf may be; the root is at 0"),

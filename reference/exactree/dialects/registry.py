@@ -10,12 +10,13 @@ from typing import Any
 from exactree.dialects.options import OPTIONS, PRUNER_SETTINGS
 from exactree.dialects.sklearn import SKLEARN
 from exactree.dialects.textbook import CART, HUNT, ID3
+from exactree.dialects.tsdt import TSDT
 from exactree.errors import OptionError
 from exactree.exact import rational, spell
 from exactree.rules import Dialect
 from exactree.tree import Recipe, Tree
 
-DIALECTS = {dialect.name: dialect for dialect in (HUNT, ID3, CART, SKLEARN)}
+DIALECTS = {dialect.name: dialect for dialect in (HUNT, ID3, CART, SKLEARN, TSDT)}
 
 # What a tree records when its rules were objects, which no name and options can describe.
 CUSTOM = Recipe("custom")

@@ -1,7 +1,9 @@
 """Holdout, cross-validation and the bootstrap."""
 
+from __future__ import annotations
+
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactree.data import Dataset, Records, as_dataset
 from exactree.data.sampling import Division, bootstrap, holdout, k_fold
@@ -10,16 +12,21 @@ from exactree.evaluation.measures import Confusion, accuracy_interval, bootstrap
 from exactree.evaluation.summary import Evaluation
 from exactree.exact import Rational
 from exactree.fitting import induce
+from exactree.parallel import run_each
 from exactree.rules import Dialect
 from exactree.rules.checks import choice, inside, whole
 from exactree.rules.dialect import Observer
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
 METHODS = ("cv", "holdout", "bootstrap")
 
 
-def tested(data: Dataset, dialect: Dialect, division: Division) -> Confusion:
+def tested(shared: tuple[Dataset, Dialect], division: Division) -> Confusion:
     """Train on one part of the rows, pruning and all, and test on the other.  [EVAL-1]"""
-    training, testing = division
+    (data, dialect), (training, testing) = shared, division
     return confusion(induce(data.take(training), dialect), data.take(testing))
 
 
@@ -37,6 +44,7 @@ def evaluate(
     level: float | Rational = Fraction(95, 100),
     dialect: str | Dialect = "cart",
     observer: Observer | None = None,
+    executor: Executor | None = None,
     **options: Any,
 ) -> Evaluation:
     """Estimate a dialect's accuracy on new records. `options` are `fit`'s, with its `seed`.
@@ -59,11 +67,11 @@ def evaluate(
         divisions = list(bootstrap(data, whole(1)("samples", samples), rules.seed))
         rows, words = None, f".632 bootstrap, {samples} samples"
     results = []
-    for division in divisions:
-        results.append(tested(data, rules, division))
+    for result in run_each(executor, tested, (data, rules), divisions):
+        results.append(result)
         if observer is not None:
-            observer(results[-1])
-    tree = induce(data, rules)
+            observer(result)
+    tree = induce(data, rules, None, executor)
     training, pooled = confusion(tree, data), sum(results[1:], results[0])
     accuracies = tuple(result.accuracy for result in results)
     accuracy = pooled.accuracy if rows else bootstrap_632(accuracies, training.accuracy)

@@ -1,7 +1,7 @@
 """What happens at one node: the paper's Figure 1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from exactree.data import Records
 from exactree.rules import Rulebook, Stop
@@ -36,7 +36,10 @@ def decide(search: Search, depth: int, parent_majority: int, rules: Rulebook) ->
     if (stop := rules.stop_after_search(split, records)) or split is None:
         leaf = Leaf(records.majority, records.counts)
         return Decision(rules, records, depth, leaf, stop, normals, split)
-    return Decision(rules, records, depth, rules.branch_for(split, records), None, normals, split)
+    branch = rules.branch_for(split, records)
+    if not rules.is_univariate and any(normal.axis is None for normal in normals):  # [DIR-11]
+        branch = replace(branch, normals=tuple(normals))
+    return Decision(rules, records, depth, branch, None, normals, split)
 
 
 def children_of(node: Node, search: Search) -> list[Search]:

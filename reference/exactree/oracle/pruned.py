@@ -1,6 +1,6 @@
 """A pruned tree is audited in two steps: the unpruned tree, and then the pruning of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,7 +16,7 @@ from exactree.rules import Dialect, Pruner
 from exactree.tree import Branch, Tree, partition
 
 Outcome = tuple[list[Finding], list[str]]
-NodeAudit = Callable[[Tree, Dataset, Dialect, Scope], Iterator[Finding]]
+NodeAudit = Callable[[Tree, Dataset, Dialect, Scope], list[Finding]]
 Difference = Literal["kept", "cut", "other"]
 
 _MESSAGES: dict[Difference, str] = {
@@ -120,11 +120,11 @@ def audit_pruned(subject: Subject, nodes: NodeAudit) -> Outcome:
     tree, dialect, data = subject.tree, subject.dialect, subject.data
     passes = tuple(pruner for pruner in (dialect.collapse, dialect.pruning) if pruner is not None)
     if not passes:
-        return list(nodes(tree, data, dialect, subject.scope)), []
+        return nodes(tree, data, dialect, subject.scope), []
     trial = _Trial(tree, dialect, *passes[-1].divide(data, dialect.seed), passes)
     # After raising, a split was not chosen on the rows that now reach it.
     own = Scope.COUNTS if any(pruner.moves_splits for pruner in passes) else Scope.SPLITS
-    findings = list(nodes(tree, trial.for_growing, dialect, min(own, subject.scope)))
+    findings = nodes(tree, trial.for_growing, dialect, min(own, subject.scope))
     if subject.scope < Scope.ALL:
         return findings, ["the pruning, as the growth could not be judged in full"]
     if subject.unpruned is not None:

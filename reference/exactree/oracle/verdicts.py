@@ -1,17 +1,27 @@
 """A whole audit: every check on every tree, gathered in one report."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from exactree.data import Dataset, Label
-from exactree.oracle.pruned import Outcome, audit_pruned
+from exactree.oracle.nearness import in_doubt, near_notes, near_rows
+from exactree.oracle.normals import with_known_normals
+from exactree.oracle.pruned import NodeAudit, audit_pruned
 from exactree.oracle.report import Finding, Report, Verdict
 from exactree.oracle.subject import Subject
 from exactree.oracle.walk import node_findings
+from exactree.parallel import run_each
+from exactree.rules.dialect import Observer
 from exactree.tree import Tree
 from exactree.tree.prediction import arrivals, labels
 from exactree.tree.text import shown
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def prediction_findings(tree: Tree, data: Dataset, answers: Sequence[Label]) -> Iterator[Finding]:
@@ -28,29 +38,48 @@ def prediction_findings(tree: Tree, data: Dataset, answers: Sequence[Label]) -> 
         yield Finding(Verdict.VIOLATES, "AUD-4", message, tree, node)
 
 
-def _examine(subject: Subject, definition: bool) -> Outcome:
+def _examine(subject: Subject, nodes: NodeAudit) -> tuple[list[Finding], list[str], list[str]]:
+    """One tree's findings, what was left unchecked in it, and any notes on it."""
+    subject = with_known_normals(subject)
     tree, dialect = subject.tree, subject.dialect
     if dialect.preprocessing.float32:
         tree = replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
     data = tree.preprocessing.prepare(subject.data)
-    nodes = partial(node_findings, definition=definition)
     findings, unchecked = audit_pruned(replace(subject, tree=tree, data=data), nodes)
     if subject.predictions is not None:
         findings += prediction_findings(tree, data, subject.predictions)
-    return [replace(f, member=subject.member) for f in findings], [*subject.unchecked, *unchecked]
+    near = near_rows(tree, data.table, dialect.precision)
+    findings = [replace(f, member=subject.member) for f in in_doubt(findings, tree, near)]
+    return findings, [*subject.unchecked, *unchecked], list(near_notes(near))
+
+
+def _examine_member(
+    shared: tuple[Sequence[Subject], NodeAudit], member: int
+) -> tuple[list[Finding], list[str], list[str]]:
+    subjects, nodes = shared
+    return _examine(subjects[member], nodes)
 
 
 def audit_subjects(
-    subjects: Sequence[Subject], *, strict: bool = False, definition: bool = False
+    subjects: Sequence[Subject],
+    *,
+    strict: bool = False,
+    definition: bool = False,
+    observer: Observer | None = None,
+    executor: Executor | None = None,
 ) -> Report:
     """One report on a tree, or on the trees of an ensemble.  [AUD-2]"""
-    outcomes = [_examine(subject, definition) for subject in subjects]
-    findings = [finding for found, _ in outcomes for finding in found]
+    nodes = partial(node_findings, definition=definition)
+    if len(subjects) == 1 or executor is None:
+        nodes = partial(nodes, observer=observer, executor=executor)
+    outcomes = list(run_each(executor, _examine_member, (subjects, nodes), range(len(subjects))))
+    findings = [finding for found, _, _ in outcomes for finding in found]
     return Report(
         subjects[0].dialect.name,
         sum(subject.tree.node_count for subject in subjects),
         tuple(finding for finding in findings if finding.verdict is not Verdict.CONFORMS),
         tuple(finding for finding in findings if finding.verdict is Verdict.CONFORMS),
-        tuple(dict.fromkeys(reason for _, reasons in outcomes for reason in reasons)),
-        strict=strict,
+        tuple(dict.fromkeys(reason for _, reasons, _ in outcomes for reason in reasons)),
+        tuple(dict.fromkeys(note for _, _, notes in outcomes for note in notes)),
+        strict,
     )

@@ -1,8 +1,14 @@
 """The node auditor: route the rows down a tree, and check each node on those that reach it."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from exactree.data import Dataset, Records
+from exactree.data.records import Detached
 from exactree.errors import CapacityError, UndecidedError
 from exactree.oracle.budget import Budget, Waiting
 from exactree.oracle.decisions import branch_findings, convention_findings, leaf_objection, weigh
@@ -13,9 +19,14 @@ from exactree.oracle.report import Finding, Verdict
 from exactree.oracle.site import Objection, Site
 from exactree.oracle.statistics import figure_findings, label_findings
 from exactree.oracle.subject import Scope
+from exactree.parallel import Settled, is_worth_sharing, run_each, share_out, worker_count
 from exactree.rules import Dialect, Rulebook
-from exactree.splits import Definition, FastSearch
+from exactree.rules.dialect import Observer
+from exactree.splits import Definition, FastSearch, Search
 from exactree.tree import Branch, Tree, partition
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def _leaf_findings(site: Site, budget: Budget | None) -> Iterator[Finding]:
@@ -62,32 +73,98 @@ def _node_findings(
         yield site.finding(Verdict.UNDECIDED, Objection("SPLIT-7", str(error)))
 
 
-def _child_sites(site: Site, branch: Branch, parts: list[Records]) -> list[Site]:
-    records = site.records
-    # A sum that is got by subtraction inherits the error of the larger one.
-    noise = Noise.below(records, site.noise.precision)
-    return [
-        Site(site.tree, child, site.depth + 1, search, records.scaled_counts, noise, site.rules)
-        for child, search in zip(branch.children, site.search.descend(parts), strict=True)
+@dataclass(frozen=True, slots=True)
+class _Walk:
+    """What is common to all the nodes of one audit."""
+
+    tree: Tree
+    data: Dataset
+    rules: Rulebook
+    scope: Scope
+    start: Callable[[Records], Search]
+    budget: Budget | None
+
+    def visit(self, site: Site, findings: list[Finding]) -> list[Site]:
+        """Check one node, and return its children with the rows that it sends them."""
+        node, records = site.node, site.records
+        parts = partition(records, node.test, node.missing) if isinstance(node, Branch) else []
+        findings += _node_findings(site, parts, self.scope, self.budget)
+        if not isinstance(node, Branch) or not records:
+            return []
+        noise = Noise.below(records, site.noise.precision)
+        return [
+            Site(self.tree, child, site.depth + 1, search, records.scaled_counts, noise, self.rules)
+            for child, search in zip(node.children, site.search.descend(parts), strict=True)
+        ]
+
+    def below(self, pending: list[Site], observer: Observer | None = None) -> list[Finding]:
+        findings: list[Finding] = []
+        while pending:
+            site = pending.pop()
+            pending += reversed(children := self.visit(site, findings))
+            if observer is not None and not children:
+                observer(Settled(len(site.records)))
+        return findings
+
+
+# A site that can be sent to another process.
+_Sent = tuple[int, int, Detached, tuple[int, ...], Noise]
+
+
+def _check_load(walk: _Walk, load: list[_Sent]) -> list[Finding]:
+    return walk.below(
+        [
+            Site(
+                walk.tree,
+                index,
+                depth,
+                walk.start(Records(walk.data, *part)),
+                counts,
+                noise,
+                walk.rules,
+            )
+            for index, depth, part, counts, noise in load
+        ]
+    )
+
+
+def _in_parallel(
+    walk: _Walk, root: Site, observer: Observer | None, executor: Executor
+) -> list[Finding]:
+    findings: list[Finding] = []
+    expand = partial(walk.visit, findings=findings)
+    loads = share_out(root, lambda site: len(site.records), expand, worker_count(executor))
+    tasks = [
+        [(s.index, s.depth, s.records.detached(), s.parent_counts, s.noise) for s in load]
+        for load in loads
     ]
+    for load, found in zip(loads, run_each(executor, _check_load, walk, tasks), strict=True):
+        findings += [replace(finding, tree=walk.tree) for finding in found]
+        if observer is not None:
+            observer(Settled(sum(len(site.records) for site in load)))
+    return sorted(findings, key=lambda finding: finding.node)
 
 
 def node_findings(
-    tree: Tree, data: Dataset, dialect: Dialect, scope: Scope, *, definition: bool = False
-) -> Iterator[Finding]:
+    tree: Tree,
+    data: Dataset,
+    dialect: Dialect,
+    scope: Scope,
+    *,
+    definition: bool = False,
+    observer: Observer | None = None,
+    executor: Executor | None = None,
+) -> list[Finding]:
     """Check every node of an unpruned tree against preprocessed data.  [AUD-1]"""
+    if scope is Scope.NOTHING:
+        return []
     root = Records.of(data)
-    rules, noise = Rulebook.of(dialect, root), Noise.below(root, dialect.precision)
-    max_leaves = dialect.limits.max_leaves
+    rules, max_leaves = Rulebook.of(dialect, root), dialect.limits.max_leaves
     budget = Budget(tree, max_leaves) if max_leaves and scope >= Scope.LIMITS else None
-    start = Definition if definition else FastSearch.of
-    pending = [Site(tree, 0, 0, start(root), root.scaled_counts, noise, rules)]
-    while pending and scope:
-        site = pending.pop()
-        node = site.node
-        parts = partition(site.records, node.test, node.missing) if isinstance(node, Branch) else []
-        yield from _node_findings(site, parts, scope, budget)
-        if isinstance(node, Branch) and site.records:
-            pending += reversed(_child_sites(site, node, parts))
-    if budget is not None:
-        yield from budget.findings()
+    walk = _Walk(tree, data, rules, scope, Definition if definition else FastSearch.of, budget)
+    noise = Noise.below(root, dialect.precision)
+    # Only the list holds the root, so that its sorted runs are freed once they are handed down.
+    sites = [Site(tree, 0, 0, walk.start(root), root.scaled_counts, noise, rules)]
+    if executor is not None and budget is None and is_worth_sharing(executor, len(root)):
+        return _in_parallel(walk, sites.pop(), observer, executor)
+    return walk.below(sites, observer) + ([] if budget is None else list(budget.findings()))

@@ -1,7 +1,7 @@
 """Cost-complexity pruning, with α given or chosen by cross-validation."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -11,6 +11,7 @@ from exactree.criteria import Impurity, classification_error
 from exactree.data import Dataset, Records
 from exactree.data.sampling import Division, k_fold
 from exactree.exact import Exact, Rational
+from exactree.parallel import run_each
 from exactree.pruning.bottom_up import errors_staying
 from exactree.pruning.weakest_link import PruningPath, pruning_path
 from exactree.rules import Pruner, Workshop
@@ -48,10 +49,11 @@ def _errors_removed(tree: Tree, held_out: Records) -> tuple[Rational, dict[int, 
 
 
 def fold_errors(
-    data: Dataset, squares: Sequence[Exact], impurity: Impurity, workshop: Workshop, fold: Division
+    shared: tuple[Dataset, Sequence[Exact], Impurity, Callable[[Dataset], Tree]], fold: Division
 ) -> list[Rational]:
     """One fold's errors at each trial α, given by its square, and last at α = ∞.  [PRUNE-13]"""
-    tree = workshop.regrow(data.take(fold[0]))
+    data, squares, impurity, regrow = shared
+    tree = regrow(data.take(fold[0]))
     alphas = pruning_path(tree, impurity).alphas
     at_root, removed = _errors_removed(tree, Records.of(data.take(fold[1])))
     lost_at: list[Rational] = [0] * (len(squares) + 1)
@@ -101,8 +103,9 @@ class CostComplexity(Pruner):
             return AlphaChoice(path, 0)
         squares = [low.alpha * high.alpha for low, high in pairwise(path.steps)]
         count = self.cv_folds or min(self.default_folds, len(root))
-        folds = k_fold(data, count, workshop.dialect.seed)
-        errors = [fold_errors(data, squares, impurity, workshop, fold) for fold in folds]
+        folds = list(k_fold(data, count, workshop.dialect.seed))
+        shared = data, squares, impurity, workshop.regrow
+        errors = run_each(workshop.executor, fold_errors, shared, folds)
         rates = tuple(Fraction(sum(step), root.weight) for step in zip(*errors, strict=True))
         return AlphaChoice(
             path, path.steps[chosen_step(rates, len(root), self.cv_rule)].alpha, rates

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactree.data import Records
-from exactree.directions import candidate_features
+from exactree.directions import Axes, candidate_features
 from exactree.errors import DataError
 from exactree.exact import Rational
 from exactree.rules.dialect import Dialect
@@ -41,6 +41,11 @@ class Rulebook:
             max(limits.min_leaf_weight, limits.min_leaf_share * root.weight),
         )
         return cls(dialect, terms, root.weight)
+
+    @property
+    def is_univariate(self) -> bool:
+        directions = self.dialect.directions
+        return len(directions) == 1 and isinstance(directions[0], Axes)
 
     def stop_before_search(self, records: Records, depth: int) -> Stop | None:
         """Hunt's base cases that need no search, and then the limits on the node."""

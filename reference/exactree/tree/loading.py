@@ -175,9 +175,11 @@ def tree_from_fields(fields: Fields) -> "model.Tree":
     if "preprocessing" in fields:
         preprocessing = Preprocessing.from_fields(fields["preprocessing"])
     items = fields["nodes"].each()
-    reader = _NodeReader(
-        preprocessing.attributes(schema.attributes), len(schema.classes), len(items)
-    )
+    try:
+        attributes = preprocessing.attributes(schema.attributes)
+    except OptionError as error:
+        raise fields["preprocessing"].error(str(error)) from None
+    reader = _NodeReader(attributes, len(schema.classes), len(items))
     recipe = None
     if "dialect" in fields:
         recipe = model.Recipe(fields["dialect"].expect(str), fields.get("options", dict, {}))

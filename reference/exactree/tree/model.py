@@ -120,6 +120,23 @@ class Tree:
     def from_json(document: str | bytes) -> Tree:
         return loading.loads(document)
 
+    def to_dot(self) -> str:
+        """The tree in Graphviz's language."""
+        from exactree.presentation import to_dot
+
+        return to_dot(self)
+
+    def to_rules(self) -> str:
+        """An if-then rule for each leaf."""
+        from exactree.presentation import to_rules
+
+        return to_rules(self)
+
+    def _repr_svg_(self) -> str:
+        from exactree.presentation import to_svg
+
+        return to_svg(self)
+
     def __str__(self) -> str:
         return text.render(self)
 

@@ -111,4 +111,5 @@ def render(tree: Tree) -> str:
         words = outcomes(node.test, node.missing, tree.attributes)
         for child, condition in zip(node.children, words, strict=True):
             entries[child] = (depth + 1, indent + condition)
+    lines += [f"where {shown(str(composite))}" for composite in tree.preprocessing.composites]
     return "\n".join(lines)
