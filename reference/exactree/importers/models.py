@@ -6,7 +6,7 @@ from typing import Any
 from exactree.data import conformed
 from exactree.dialects import resolve_for
 from exactree.errors import TreeError
-from exactree.importers import sklearn_tree
+from exactree.importers import sklearn_forest, sklearn_tree
 from exactree.oracle import Subject
 from exactree.rules import Dialect
 from exactree.tree import Tree
@@ -26,5 +26,21 @@ def subjects_of(
         return [Subject(model, conformed(model.schema, X, y, weights), rules)]
     if hasattr(model, "tree_"):
         return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
-    hint = "fit it first" if hasattr(model, "fit") else "expected a Tree or a scikit-learn tree"
-    raise TreeError(f"cannot audit this {type(model).__name__}: {hint}")
+    if sklearn_forest.is_forest(model):
+        return sklearn_forest.subjects_of(model, X, y, weights, dialect, options)
+    if hasattr(model, "opset_import"):
+        from exactree.importers import onnx_trees  # here, to keep `import exactree` quick
+
+        return onnx_trees.subjects_of(model, X, y, weights, dialect, options)
+    raise TreeError(f"cannot audit this {type(model).__name__}: {_advice(model)}")
+
+
+def _advice(model: Any) -> str:
+    if hasattr(model, "steps") or hasattr(model, "best_estimator_"):
+        return "pass the tree inside it, with the rows that reached that tree"
+    if hasattr(model, "fit") and not hasattr(model, "n_features_in_"):
+        return "fit it first"
+    return (
+        "expected a Tree, a scikit-learn tree or forest, or an ONNX model; "
+        "exactree.builder makes a Tree from any other program's nodes"
+    )

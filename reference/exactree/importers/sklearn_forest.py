@@ -1,0 +1,88 @@
+"""A fitted scikit-learn forest: each tree, on the weights that it was grown with."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from exactree.data import Dataset, Records, conformed
+from exactree.errors import DataError
+from exactree.importers import sklearn_tree
+from exactree.oracle import Subject
+from exactree.rules import Dialect
+
+
+def is_forest(model: Any) -> bool:
+    """A forest hands its own tree settings to every member; bagging and boosting do not."""
+    return all(hasattr(model, name) for name in ("estimators_", "bootstrap", "criterion"))
+
+
+def _draws_by_weight(forest: Any) -> bool:
+    """Recent releases keep the weights to draw rows by. Earlier ones draw uniformly."""
+    return hasattr(forest, "_sample_weight")
+
+
+def _times(data: Dataset, other: Dataset) -> Dataset:
+    return data.weighted([data.weight(row) * other.weight(row) for row in range(len(data))])
+
+
+def _balanced(data: Dataset) -> Dataset:
+    """The same whole weight, shared equally among the classes that have any."""
+    records = Records.of(data)
+    share = Fraction(records.weight, len(records.by_class))
+    factors = [count and share / count for count in records.counts]
+    return data.weighted([data.weight(row) * factors[c] for row, c in enumerate(data.labels)])
+
+
+def _class_weighted(forest: Any, data: Dataset) -> Dataset:
+    """The weights before any row is drawn."""
+    setting = forest.class_weight
+    if setting == "balanced_subsample":
+        setting = None if forest.bootstrap else "balanced"
+    if setting == "balanced" and _draws_by_weight(forest):
+        return _balanced(data)
+    return sklearn_tree.class_weighted(data, setting)
+
+
+def member_data(forest: Any, data: Dataset) -> Iterator[Dataset]:
+    """The rows as each tree weighed them. The forest itself says which it drew.  [IMPORT-1]"""
+    if not forest.bootstrap:
+        yield from [_class_weighted(forest, data)] * len(forest.estimators_)
+        return
+    factors = None if _draws_by_weight(forest) else _class_weighted(forest, data)
+    for sample in forest.estimators_samples_:
+        draws = Counter(sample.tolist())
+        drawn = data.weighted([draws[row] for row in range(len(data))])
+        if forest.class_weight == "balanced_subsample":
+            drawn = _balanced(drawn)
+        yield drawn if factors is None else _times(drawn, factors)
+
+
+def _standalone(member: Any, forest: Any) -> Any:
+    """A member knows its classes and columns by position. Give a copy the forest's names."""
+    tree = copy.copy(member)
+    tree.classes_ = forest.classes_
+    if hasattr(forest, "feature_names_in_"):
+        tree.feature_names_in_ = forest.feature_names_in_
+    return tree
+
+
+def subjects_of(
+    forest: Any,
+    X: Any,
+    y: Any,
+    weights: Any,
+    dialect: str | Dialect | None,
+    options: Mapping[str, Any],
+) -> list[Subject]:
+    """Each tree with its own settings, which also say how much can be judged.  [IMPORT-2]"""
+    data = conformed(sklearn_tree.schema_of(forest), X, y, weights)
+    if (fitted := getattr(forest, "_n_samples", len(data))) != len(data):
+        raise DataError(f"the forest was fitted on {fitted:,} rows, but the data has {len(data):,}")
+    subjects = [
+        sklearn_tree.subject_of(_standalone(member, forest), rows, None, None, dialect, options)
+        for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True)
+    ]
+    return [replace(subject, member=index) for index, subject in enumerate(subjects)]
