@@ -1,0 +1,152 @@
+"""The criteria's formulas with the numbers put in. Every result is the criterion's own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from exactree.criteria import (
+    CountTable,
+    Criterion,
+    Weights,
+    child_impurity,
+    classification_error,
+    entropy,
+    gini,
+    parent_of,
+    split_information,
+)
+from exactree.data import Records
+from exactree.exact import Exact, Rational, Real, simplest, spell
+from exactree.splits import Split
+from exactree.tree.text import shown_count
+
+MAX_TERMS = 12
+MAX_EXACT = 160  # characters; an exact form longer than this tells a reader nothing
+_SHORT = 10**7
+
+
+def decimal(value: Exact) -> str:
+    """Five places, or five digits of a number that those would hide."""
+    number = float(value)
+    return f"{number:.4e}" if 0 < abs(number) < 1e-4 else f"{number:.5f}"
+
+
+def is_short(value: Exact) -> bool:
+    """Whether a number in its simplest form is a fraction that can be read at a glance."""
+    return not isinstance(value, Real) and value.denominator < _SHORT
+
+
+def brief(value: Exact) -> str:
+    """A term of a formula: a fraction, or else a decimal."""
+    value = simplest(value)
+    return str(value) if is_short(value) else decimal(value)
+
+
+def amount(value: Exact) -> str:
+    """A weight or a cost, which reads best as a decimal."""
+    value = simplest(value)
+    return spell(value) if not isinstance(value, Real) and is_short(value) else decimal(value)
+
+
+def exactly(value: Exact) -> str:
+    value = simplest(value)
+    if not isinstance(value, Real) and value.denominator >= 10**MAX_EXACT:
+        return "..."
+    return words if len(words := str(value)) <= MAX_EXACT else "..."
+
+
+def result(value: Exact) -> str:
+    """The end of a formula: = 21/50 = 0.42, or = 5/18 ~ 0.27778, or ~ 0.94029."""
+    value = simplest(value)
+    if isinstance(value, Real) or not is_short(value):
+        return f"~ {decimal(value)}"
+    if value.denominator == 1:
+        return f"= {value}"
+    digits = spell(value)
+    return f"= {value} " + (f"= {digits}" if "/" not in digits else f"~ {decimal(value)}")
+
+
+def cost(value: Exact) -> str:
+    """The end of a formula for an `amount`."""
+    return f"{'=' if is_short(simplest(value)) else '~'} {amount(value)}"
+
+
+def both(value: Exact) -> str:
+    """A table's cell: the fraction if it is short, and the decimal."""
+    value = simplest(value)
+    return f"{value}  {decimal(value)}" if is_short(value) else decimal(value)
+
+
+def summed(terms: Sequence[str], sign: str = "+") -> str:
+    kept = terms if len(terms) <= MAX_TERMS else [*terms[: MAX_TERMS - 2], "...", terms[-1]]
+    return f" {sign} ".join(kept)
+
+
+def _share(part: Rational, total: Rational) -> str:
+    """A share as it was counted, not in lowest terms."""
+    if part.denominator == total.denominator == 1:
+        return f"{part}/{total}"
+    return brief(part / total)  # type: ignore[arg-type]
+
+
+def _shares(counts: Weights) -> list[str]:
+    return [_share(count, sum(counts)) for count in counts if count]
+
+
+def _entropy_terms(counts: Weights) -> str:
+    return "-" + summed([f"{p} * log2({p})" for p in _shares(counts)], "-")
+
+
+def impurity_name(criterion: Criterion) -> str:
+    names = {gini: "Gini", entropy: "entropy", classification_error: "error"}
+    return names.get(criterion.impurity, "impurity")
+
+
+def score_name(criterion: Criterion) -> str:
+    return "gain ratio" if criterion.is_ratio else "gain"
+
+
+def impurity_line(counts: Weights, criterion: Criterion) -> str:
+    name, shares = impurity_name(criterion), _shares(counts)
+    working = {
+        "Gini": "= 1 - " + summed([f"({p})^2" for p in shares], "-"),
+        "entropy": "= " + _entropy_terms(counts),
+        "error": f"= 1 - {_share(max(counts), sum(counts))}",
+    }
+    return " ".join(filter(None, [name, working.get(name), result(criterion.impurity(counts))]))
+
+
+def plain_gain(split: Split, criterion: Criterion) -> Exact:
+    """The gain, even where the score is a ratio."""
+    return split.score(replace(criterion, is_ratio=False))
+
+
+def branches(split: Split, records: Records) -> CountTable:
+    """The children's true weights, and last the weight that was set aside, if any."""
+    return [records.unscaled(row) for row in (*split.table, [split.aside]) if any(row)]
+
+
+def score_lines(split: Split, records: Records, criterion: Criterion) -> list[str]:
+    """From the children's impurities to the split's score."""
+    name, impurity = impurity_name(criterion), criterion.impurity
+    children = [records.unscaled(row) for row in split.table if any(row)]
+    known, after = sum(map(sum, children)), child_impurity(children, impurity)
+    terms = [f"{_share(sum(child), known)} * {brief(impurity(child))}" for child in children]
+    drop = f"{brief(impurity(parent_of(children)))} - {brief(after)}"
+    if split.aside:
+        drop = f"{_share(known, records.weight)} * ({drop})"
+    gain = plain_gain(split, criterion)
+    lines = [f"{name} after = {summed(terms)} {result(after)}", f"gain = {drop} {result(gain)}"]
+    if criterion.is_ratio:
+        parts = branches(split, records)
+        information = split_information(parts)
+        lines.append(f"split info = {_entropy_terms(list(map(sum, parts)))} {result(information)}")
+    return lines
+
+
+def ratio_line(gain: Exact, information: Exact, ratio: Exact) -> str:
+    return f"gain ratio = {decimal(gain)} / {decimal(information)} {result(ratio)}"
+
+
+def counted(number: Rational, noun: str, plural: str = "") -> str:
+    figure = f"{number:,}" if isinstance(number, int) else shown_count(number)
+    return f"{figure} {noun if number == 1 else plural or noun + 's'}"

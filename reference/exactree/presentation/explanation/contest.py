@@ -1,0 +1,175 @@
+"""The candidates at one node, listed again by the search's own functions, and their table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from exactree.criteria import Criterion, child_impurity, split_information
+from exactree.data import Records
+from exactree.directions import candidate_features
+from exactree.errors import CapacityError
+from exactree.exact import Exact
+from exactree.growth import Decision
+from exactree.presentation.cards import MAX_LISTED_CLASSES
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.markup import Markup, Part, folded, maths, paragraph, quoted, table
+from exactree.rules.missing import BestChild
+from exactree.rules.selection import BestScore
+from exactree.splits import FastSearch, Feature, Split, Terms, candidates
+from exactree.splits.groupings import groupings
+from exactree.splits.tally import tally
+from exactree.tree import Normal, Stay
+from exactree.tree.text import equation, outcomes, shown, shown_count, shown_counts
+
+MAX_ROWS = 24
+MAX_CHILDREN = 6
+MAX_WORDS = 60  # characters of a test
+MAX_EQUATION = 20  # a longer normal is named in the table, and written out beneath it
+
+
+def _identity(split: Split) -> object:
+    return split.feature, split.shape, split.missing
+
+
+@dataclass
+class Contest:
+    """A node that got as far as the search. With `full`, nothing is left out."""
+
+    decision: Decision
+    full: bool
+    symbols: dict[Normal, str] = field(default_factory=dict)
+
+    @property
+    def records(self) -> Records:
+        return self.decision.records
+
+    @property
+    def terms(self) -> Terms:
+        return self.decision.rules.terms
+
+    @cached_property
+    def features(self) -> Sequence[Feature]:
+        return candidate_features(self.decision.normals, self.records)
+
+    @cached_property
+    def search(self) -> FastSearch:
+        return FastSearch.of(self.records)
+
+    @cached_property
+    def winners(self) -> list[Split]:
+        return self.decision.rules.winners(self.search, self.decision.normals)
+
+    @cached_property
+    def _legal(self) -> set[object]:
+        return set(map(_identity, self.winners))
+
+    def mark(self, split: Split) -> str:
+        """* for the split that the run chose, and = for another that is legal."""
+        if self.decision.split and _identity(split) == _identity(self.decision.split):
+            return "*"
+        is_covered = any(w.any_partition and w.feature == split.feature for w in self.winners)
+        return "=" * (is_covered or _identity(split) in self._legal)
+
+    def _divisions(self, feature: Feature) -> int:
+        """How many ways a feature divides its values, counted no further than is of use."""
+        values = tuple(tally(self.records, feature).bins)
+        if isinstance(feature, Normal):
+            return len(values[1:])
+        attribute = self.records.data.table.attributes[feature]
+        ways = groupings(attribute, tuple(map(int, values)), self.terms)
+        return len(list(islice(ways, MAX_ROWS + 1)))
+
+    def every_candidate(self) -> list[Split] | None:
+        """None if there are too many to list."""
+        listed: list[Split] = []
+        try:
+            for feature in self.features:
+                if not self.full and len(listed) + self._divisions(feature) > MAX_ROWS:
+                    return None
+                listed += candidates(self.records, feature, self.terms)
+        except CapacityError:
+            return None
+        return listed if self.full or len(listed) <= MAX_ROWS else None
+
+    def best_of_each(self) -> list[Split]:
+        bests = (
+            BestScore().winners(self.search, [f], self.terms, ties=False) for f in self.features
+        )
+        return [tied[0] for tied in bests if tied]
+
+    def ranked(self, splits: Sequence[Split]) -> list[Split]:
+        """The winners, and then the others from the best down."""
+        others = [split for split in splits if not self.mark(split)]
+        others.sort(key=lambda split: split.score(self.terms.criterion), reverse=True)
+        return sorted(self.winners, key=self.mark) + others
+
+    def words(self, split: Split) -> Markup:
+        """The condition of the first child, or of each child if there are more than two."""
+        test, attributes = (
+            self.decision.rules.test_for(split, self.records),
+            self.records.data.table.attributes,
+        )
+        route = Stay() if split.missing is None else BestChild().route(split, test, self.records)
+        sides = outcomes(test, route, attributes)
+        words = sides[0]
+        if isinstance(feature := split.feature, Normal):
+            if feature.axis is None and len(long := equation(feature, attributes)) > MAX_EQUATION:
+                symbol = self.symbols.setdefault(feature, f"w{len(self.symbols) + 1}*x")
+                words = symbol + words.removeprefix(long)
+        elif len(sides) > 2:
+            name = shown(attributes[feature].name)
+            rests = [side.removeprefix(f"{name} ").removeprefix("= ") for side in sides]
+            words = f"{name}: {' / '.join(rests)}"
+        is_long = not self.full and not isinstance(feature, Normal) and len(words) > MAX_WORDS
+        return quoted(words[: MAX_WORDS - 3] + "..." if is_long else words)
+
+    def children(self, split: Split) -> str:
+        """Each child's class counts; or only its size, where those would not fit."""
+        rows = list(map(self.records.unscaled, split.table))
+        is_wide = len(rows[0]) > MAX_LISTED_CLASSES and not self.full
+        cells = [shown_count(sum(row)) if is_wide else shown_counts(row) for row in rows]
+        if len(cells) > MAX_CHILDREN and not self.full:
+            cells[MAX_CHILDREN - 1 :] = [f"and {len(cells) - MAX_CHILDREN + 1:,} more"]
+        return " ".join(cells)
+
+    def key(self) -> Iterator[Markup]:
+        """What each symbol in the tables stands for."""
+        attributes = self.records.data.table.attributes
+        for normal, symbol in self.symbols.items():
+            yield paragraph(quoted(f"{symbol} = {equation(normal, attributes)}"))
+
+    def table(self, splits: Sequence[Split], columns: dict[str, list[str]]) -> Markup:
+        """A row for each split, with these further columns."""
+        rows: list[list[Part]] = [
+            [self.mark(split), self.words(split), self.children(split), *cells]
+            for split, *cells in zip(splits, *columns.values(), strict=True)
+        ]
+        return table([["", "test", "children", *columns], *rows], right=range(3, 3 + len(columns)))
+
+    def scores(self, splits: Sequence[Split], criterion: Criterion) -> Iterator[Markup]:
+        """The table of scores. Exact forms that are long get a second table."""
+        afters = [child_impurity(split.table, criterion.impurity) for split in splits]
+        figures = {f"{figure.impurity_name(criterion)} after": afters}
+        figures["gain"] = [figure.plain_gain(split, criterion) for split in splits]
+        if criterion.is_ratio:
+            parts = [figure.branches(split, self.records) for split in splits]
+            figures["split info"] = list(map(split_information, parts))
+            figures["gain ratio"] = [split.score(criterion) for split in splits]
+        is_short = all(figure.is_short(value) for values in figures.values() for value in values)
+        cell = figure.both if is_short else figure.decimal
+        yield self.table(
+            splits, {name: list(map(cell, values)) for name, values in figures.items()}
+        )
+        if not is_short:
+            name = figure.score_name(criterion)
+            yield self.exact_table(name, list(zip(splits, figures[name], strict=True)))
+
+    def exact_table(self, name: str, scored: Sequence[tuple[Split, Exact]]) -> Markup:
+        rows: list[list[Part]] = [
+            [self.mark(split), self.words(split), maths(figure.exactly(score))]
+            for split, score in scored
+        ]
+        return folded("The exact scores", table([["", "test", f"exact {name}"], *rows]))

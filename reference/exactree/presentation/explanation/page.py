@@ -1,0 +1,74 @@
+"""The page that steps through a run. Python works out every step; the script only shows one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import escape
+from string import Template
+
+from exactree.presentation.cards import card_for
+from exactree.presentation.diagram import Diagram, card_shapes, edge_shapes, lay_out
+from exactree.presentation.explanation.pruning import Step
+from exactree.presentation.markup import Markup, asset
+from exactree.presentation.run import Run
+from exactree.presentation.svg import elements, framed, to_svg
+from exactree.tree import Tree
+
+
+def _cut_at(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> dict[int, int]:
+    """The step that removes each node, for those that pruning removes."""
+    sizes = tree.fold(lambda _: 1, lambda _, below: 1 + sum(below))
+
+    def subtree(top: int) -> set[int]:
+        return {index for index in diagram.places if top <= index < top + sizes[top]}
+
+    cut: dict[int, int] = {}
+    for number, step in enumerate(steps):
+        removed = [subtree(index) - {index} for index in step.leaves]
+        if step.raised is not None:
+            removed.append(subtree(step.nodes[0]) - subtree(step.raised))
+        cut = dict.fromkeys(set().union(*removed), number) | cut
+    return cut
+
+
+def _nodes(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> Iterator[str]:
+    """Each node, with a face for each state that it passes through, and the step of each."""
+    reached = {index: number for number, index in enumerate(diagram.places)}
+    cut = _cut_at(tree, diagram, steps)
+    for index, place in diagram.places.items():
+        waiting = replace(place.card, title=["?", *[""] * len(place.card.title[1:])], label=None)
+        faces = {-1: waiting, reached[index]: place.card}
+        for number, step in enumerate(steps):
+            if index in step.leaves:
+                faces[number] = card_for(tree, step.leaves[index])
+        drawn = "".join(
+            f'<g data-from="{number}">{elements(card_shapes(place, card))}</g>'
+            for number, card in faces.items()
+        )
+        times = f'data-from="{reached.get(tree.parents.get(index, -1), -1)}"'
+        times += f' data-cut="{cut[index]}"' if index in cut else ""
+        edge = elements(edge_shapes(place, index))
+        yield f'<g class="node" data-node="{index}" {times}>{edge}{drawn}</g>'
+
+
+def _section(step: Step, phase: str) -> str:
+    nodes = " ".join(map(str, step.nodes))
+    body = "".join(block.html for block in step.blocks)
+    return f'<section data-phase="{phase}" data-nodes="{nodes}">{body}</section>\n'
+
+
+def page(
+    run: Run, subject: Markup, grown: Sequence[Step], pruned: Sequence[Step], closing: Step
+) -> str:
+    """`grown` has a step for each node of the grown tree's diagram, in preorder."""
+    diagram = lay_out(run.grown)
+    nodes = "\n".join(_nodes(run.grown, diagram, [*grown, *pruned]))
+    phases = {"Growth": grown, "Pruning": pruned, "Result": [closing]}
+    return Template(asset("page.html")).substitute(
+        title=escape(subject.text.partition(" with the criterion")[0]),
+        style=asset("document.css") + asset("page.css"),
+        subject=subject.html,
+        grown=framed(diagram, elements(diagram.key) + nodes),
+        final=to_svg(run.tree),
+        steps="".join(_section(step, name) for name, steps in phases.items() for step in steps),
+        script=asset("page.js"),
+    )

@@ -1,0 +1,121 @@
+"""One record's way down a tree."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from exactree.data import UNSEEN, Table
+from exactree.exact import Rational, decimal_value, spell
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.growth import by_class, class_name, some
+from exactree.presentation.markup import (
+    Document,
+    Markup,
+    Part,
+    heading,
+    paragraph,
+    quoted,
+    say,
+    table,
+)
+from exactree.splits import Gap
+from exactree.tree import Branch, Grouping, Hyperplane, Spread, Stay, Surrogates, Tree
+from exactree.tree.conditions import Condition
+from exactree.tree.prediction import arrivals, class_shares, labels
+from exactree.tree.text import equation, outcomes, shown
+
+MAX_STEPS = 24
+
+
+def _value(row: Table, column: int) -> str:
+    cell = row.cells(column)[0]
+    if cell is None:
+        is_unseen = not row.attributes[column].is_numeric and row.columns[column][0] == UNSEEN
+        return "is a new value" if is_unseen else "is missing"
+    is_number = row.attributes[column].is_numeric
+    return f"= {spell(decimal_value(float(cell))) if is_number else shown(cell)}"
+
+
+def _reading(test: Condition, row: Table) -> str:
+    """What a test finds in the record."""
+    column = test.attribute if isinstance(test, Grouping) else test.normal.axis
+    if column is not None:
+        return f"{shown(row.attributes[column].name)} {_value(row, column)}"
+    assert isinstance(test, Hyperplane)
+    projection, subject = test.normal.project(row, [0]), equation(test.normal, row.attributes)
+    if (value := projection.values[0]) != value:
+        return f"{subject} is missing"
+    return f"{subject} = {spell(Gap(value, None, projection.denominator).exact(value))}"
+
+
+def _side(test: Condition, row: Table) -> int | None:
+    """The child that a test gives the record, if it can place it."""
+    side = test.dealer(row)([0]).index([0])
+    return side if side < test.arity else None
+
+
+def _turn(branch: Branch, row: Table, taken: list[int]) -> Markup:
+    """Why the record took these children of a branch."""
+    conditions, route = outcomes(branch.test, Stay(), row.attributes), branch.missing
+    if not taken:
+        return say("it stays here, and the node answers [TREE-3]")
+    if _side(branch.test, row) is not None:
+        return quoted(conditions[taken[0]])
+    if isinstance(route, Spread):
+        return say("it goes every way, in parts [MISS-3]")
+    for surrogate in route.tests if isinstance(route, Surrogates) else ():
+        if (side := _side(surrogate.test, row)) is not None:
+            words = quoted(outcomes(surrogate.test, Stay(), row.attributes)[side])
+            return say("{} stands in for {} [MISS-4]", words, quoted(conditions[taken[0]]))
+    return say("it goes with {} [TREE-2]", quoted(conditions[taken[0]]))
+
+
+def _turns(tree: Tree, row: Table, ends: list[int], full: bool) -> Iterator[Markup]:
+    visited: set[int] = set()
+    for index in ends:
+        while index not in visited:
+            visited.add(index)
+            index = tree.parents.get(index, 0)
+    branches = [(i, node) for i in sorted(visited) if isinstance(node := tree.nodes[i], Branch)]
+    skipped = 0 if full else max(len(branches) - MAX_STEPS, 0)
+    del branches[MAX_STEPS // 2 : MAX_STEPS // 2 + skipped]
+    for position, (index, branch) in enumerate(branches):
+        if skipped and position == MAX_STEPS // 2:
+            yield paragraph(f"({figure.counted(skipped, 'more test')})")
+        taken = [j for j, child in enumerate(branch.children) if child in visited]
+        reading = quoted(_reading(branch.test, row))
+        yield paragraph(say("At node {}, {}: {}.", str(index), reading, _turn(branch, row, taken)))
+
+
+def _votes(tree: Tree, ends: dict[int, Rational], full: bool) -> Iterator[Markup]:
+    rows: list[list[Part]] = [
+        [str(index), figure.brief(part), by_class(tree, tree.nodes[index].counts, full)]
+        for index, part in sorted(ends.items(), key=lambda end: -end[1])
+    ]
+    yield paragraph(f"Parts of it end at {len(rows):,} nodes, which vote by their class shares.")
+    yield table(
+        [["node", "part", "training records"], *rows[: None if full else MAX_STEPS]], {0, 1}
+    )
+    if not full and len(rows) > MAX_STEPS:
+        yield paragraph(f"These are the {MAX_STEPS} largest parts.")
+
+
+def _blocks(tree: Tree, row: Table, full: bool) -> Iterator[Markup]:
+    ends = {index: part for index, _, part in arrivals(tree, row)}
+    yield heading("One record")
+    yield from _turns(tree, row, list(ends), full)
+    if len(ends) > 1:
+        yield from _votes(tree, ends, full)
+    elif any(counts := tree.nodes[end := min(ends)].counts):
+        yield paragraph(say("It ends at node {}, with {}.", str(end), by_class(tree, counts, full)))
+    shares = [
+        say("{} for {}", figure.brief(share), class_name(tree, label))
+        for label, share in enumerate(class_shares(tree, row)[0])
+        if share
+    ]
+    answer = class_name(tree, labels(tree, row)[0])
+    yield paragraph(say("The prediction is {}, with shares of {}.", answer, some(shares, full)))
+
+
+def explain_record(tree: Tree, record: Any, *, full: bool = False) -> Document:
+    """The path of one record, given as a row or a dict, through any tree."""
+    return Document(list(_blocks(tree, tree.prepare([record]), full)))
