@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -17,7 +17,7 @@ from exactree.presentation.cards import MAX_LISTED_CLASSES
 from exactree.presentation.explanation import arithmetic as figure
 from exactree.presentation.markup import Markup, Part, folded, maths, paragraph, quoted, table
 from exactree.rules.missing import BestChild
-from exactree.rules.selection import BestScore
+from exactree.rules.selection import BestScore, ThresholdsFirst
 from exactree.splits import FastSearch, Feature, Split, Terms, candidates
 from exactree.splits.groupings import groupings
 from exactree.splits.tally import tally
@@ -99,6 +99,13 @@ class Contest:
             BestScore().winners(self.search, [f], self.terms, ties=False) for f in self.features
         )
         return [tied[0] for tied in bests if tied]
+
+    def thresholds(self, normal: Feature) -> tuple[Criterion, list[Split]]:
+        """The cuts along one normal, and the criterion that chooses among them."""
+        selection, terms = self.decision.rules.dialect.selection, self.terms
+        if isinstance(selection, ThresholdsFirst):
+            terms = replace(terms, criterion=selection.threshold_criterion)
+        return terms.criterion, candidates(self.records, normal, terms)
 
     def ranked(self, splits: Sequence[Split]) -> list[Split]:
         """The winners, and then the others from the best down."""

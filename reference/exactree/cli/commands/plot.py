@@ -1,0 +1,114 @@
+"""Draw a picture, as png, svg or pdf by the suffix of the output file. A tree can be dot too.
+
+  tree      the tree
+  regions   decision regions over two numeric attributes, with the hyperplanes
+  stages    the two stages at a node: normals, projections, and score against threshold
+  impurity  entropy, Gini and classification error for two classes; needs no DATA
+  pruning   the cost-complexity path
+  errors    training and test error as the tree grows
+
+All but a tree as svg or dot need Matplotlib.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from typing import TYPE_CHECKING
+
+from exactree.cli.inputs import add_data_arguments, load_data, load_tree
+from exactree.cli.output import emit
+from exactree.cli.rules import add_dialect_arguments, dialect_options
+from exactree.dialects import resolve
+from exactree.errors import OptionError
+from exactree.fitting import fit
+from exactree.presentation import explain, to_dot, to_svg
+from exactree.presentation.diagram import MAX_NODES
+from exactree.tree import Tree
+
+if TYPE_CHECKING:
+    from exactree.presentation.pictures.style import Picture
+
+EXAMPLES = """
+exactree plot tree weather --dialect id3 -o tree.svg
+exactree plot tree --tree tree.json -o tree.png
+exactree plot regions iris --ignore sepal_length,sepal_width --dialect tsdt -o regions.png
+exactree plot stages iris --dialect tsdt --node 2 -o stages.png
+exactree plot pruning iris --prune ccp -o path.pdf
+"""
+
+# Each picture, with the flags that are for it and not for all.
+_PICTURES = {
+    "tree": {"tree", "max_nodes"},
+    "regions": {"tree", "attributes"},
+    "stages": {"node"},
+    "impurity": set(),
+    "pruning": set(),
+    "errors": set(),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("picture", choices=list(_PICTURES), metavar="PICTURE", help="see above")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the file to write")
+    parser.add_argument("--tree", metavar="FILE", help="tree, regions: draw this saved tree")
+    summary = f"tree: the most nodes to draw (default: {MAX_NODES})"
+    parser.add_argument("--max-nodes", type=int, metavar="N", help=summary)
+    summary = "regions: the two axes (default: those tested first)"
+    parser.add_argument("--attributes", nargs=2, metavar=("X", "Y"), help=summary)
+    summary = "stages: the node, numbered as in explain (default: the root)"
+    parser.add_argument("--node", type=int, metavar="N", help=summary)
+    add_data_arguments(parser, optional=True)
+    add_dialect_arguments(parser)
+
+
+def _format(args: argparse.Namespace) -> str:
+    """The file's format, once the arguments are known to make sense together."""
+    for flag in sorted(set().union(*_PICTURES.values()) - _PICTURES[args.picture]):
+        if getattr(args, flag) is not None:
+            raise OptionError(f"--{flag.replace('_', '-')} is not for the picture {args.picture}")
+    if args.tree and dialect_options(args):
+        raise OptionError("--tree draws a saved tree as it is, so it takes no rules for growing")
+    if not (args.data or args.picture == "impurity" or (args.picture == "tree" and args.tree)):
+        raise OptionError(f"the picture {args.picture} needs DATA")
+    formats = ["png", "svg", "pdf", *["dot"] * (args.picture == "tree")]
+    if (form := os.path.splitext(args.output)[1][1:].lower()) not in formats:
+        raise OptionError(f"{args.output}: the name must end in .{' or .'.join(formats)}")
+    return str(form)
+
+
+def _tree(args: argparse.Namespace) -> Tree:
+    if args.tree:
+        return load_tree(args.tree)
+    return fit(load_data(args), dialect=args.dialect, **dialect_options(args))
+
+
+def _drawn(args: argparse.Namespace) -> Picture:
+    from exactree.presentation import pictures
+
+    if args.picture == "impurity":
+        return pictures.draw_impurity()
+    if args.picture == "tree":
+        return pictures.draw_tree(_tree(args), args.max_nodes or MAX_NODES)
+    saved = load_tree(args.tree) if args.tree else None
+    dialect = resolve(args.dialect, **dialect_options(args))
+    data = load_data(args, saved.schema if saved else None)
+    if args.picture == "regions":
+        tree = saved or fit(data, dialect=dialect)
+        return pictures.draw_regions(tree, data, attributes=args.attributes)
+    if args.picture == "errors":
+        return pictures.draw_errors(data, dialect=dialect)
+    if args.picture == "stages":
+        return pictures.draw_stages(explain(data, dialect=dialect), args.node or 0)
+    return pictures.draw_pruning_path(explain(data, dialect=dialect))
+
+
+def run(args: argparse.Namespace) -> int:
+    form = _format(args)
+    if form == "dot":
+        emit(to_dot(_tree(args)), args.output)
+    elif form == "svg" and args.picture == "tree":
+        emit(to_svg(_tree(args), args.max_nodes or MAX_NODES), args.output)
+    else:
+        emit(_drawn(args).to_bytes(form), args.output)
+    return 0

@@ -1,0 +1,117 @@
+"""What the pictures share: fonts, colours, markers, and text that is never read as a formula."""
+
+import io
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+
+from exactree.data import Schema
+from exactree.presentation.palette import INK, MUTED, PAPER, RULE, colour
+from exactree.tree.text import shown
+
+Arguments = ParamSpec("Arguments")
+Item = TypeVar("Item")
+Point = tuple[float, float]
+
+MAX_POINTS = 3_000
+MAX_KEYS = 30
+# Few Chinese fonts have a bold face, and Matplotlib warns of each that lacks one.
+BOLD: dict[str, Any] = {"weight": "bold", "family": "DejaVu Sans"}
+_MARKERS = "o^sDvP<X>"  # nine against eight colours, so that 72 classes differ
+_CJK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei"),
+    *("PingFang SC", "Hiragino Sans GB", "Arial Unicode MS", "Microsoft YaHei", "SimHei"),
+)
+
+
+class Picture(Figure):
+    """A figure that a notebook shows even if pyplot was never loaded."""
+
+    def to_bytes(self, form: str) -> bytes:
+        file = io.BytesIO()
+        self.savefig(file, format=form)
+        return file.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.to_bytes("png")
+
+
+@cache
+def _settings() -> Any:
+    installed = {font.name for font in fontManager.ttflist}
+    return {
+        "font.family": ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)],
+        "font.size": 10,
+        "text.parse_math": False,
+        "text.usetex": False,
+        "figure.dpi": 120,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 11,
+        "legend.frameon": False,
+        "axes.edgecolor": RULE,
+        **dict.fromkeys(["figure.facecolor", "axes.facecolor"], PAPER),
+        **dict.fromkeys(["text.color", "axes.labelcolor"], INK),
+        **dict.fromkeys(["xtick.color", "ytick.color"], MUTED),
+    }
+
+
+def styled(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
+    """Draw under our settings, and leave the user's as they were."""
+
+    @wraps(draw)
+    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Picture:
+        with matplotlib.rc_context(_settings()):
+            return draw(*args, **kwargs)
+
+    return wrapper
+
+
+def sheet(width: float, height: float) -> Picture:
+    return Picture((width, height), layout=ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.08))
+
+
+def caption(words: object, width: int = 40) -> str:
+    """A user's words, on lines short enough for a label."""
+    return textwrap.fill(shown(str(words)), width, max_lines=3, placeholder=" …")
+
+
+def thinned(items: Sequence[Item], limit: int) -> Sequence[Item]:
+    """At most `limit` items, evenly spread."""
+    return items[:: -(-len(items) // limit) or 1]
+
+
+def scatter(axes: Axes, points: Sequence[Point], labels: Sequence[int], size: float) -> None:
+    """Each class has its own marker as well as its colour."""
+    rim = 0.4 if size >= 30 else 0
+    for label in sorted(set(labels)):
+        xs, ys = zip(*(p for p, c in zip(points, labels, strict=True) if c == label), strict=True)
+        marker = _MARKERS[label % len(_MARKERS)]
+        axes.scatter(xs, ys, size, colour(label), marker=marker, edgecolors=PAPER, lw=rim, zorder=3)
+
+
+def marker_size(count: int) -> float:
+    return 60 if count <= 30 else 30 if count <= 400 else 12
+
+
+def class_key(figure: Figure, schema: Schema) -> None:
+    """A legend beside the axes, where it can hide nothing."""
+    classes = schema.classes[:MAX_KEYS]
+    handles = [
+        Line2D([], [], ls="", marker=_MARKERS[label % len(_MARKERS)], color=colour(label))
+        for label in range(len(classes))
+    ]
+    title = caption(schema.target, 20) + f"\n(first {MAX_KEYS})" * (classes != schema.classes)
+    names = [caption(name, 20) for name in classes]
+    figure.legend(
+        handles, names, title=title, loc="outside right upper", ncols=1 + len(names) // 16
+    )
