@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
@@ -148,12 +149,8 @@ def _stage_one(axes: Axes, contest: Contest, winner: Split) -> None:
     criterion, attributes = contest.terms.criterion, contest.records.data.table.attributes
     others = [split for split in contest.best_of_each() if split.feature != winner.feature]
     others.sort(key=lambda split: split.score(criterion), reverse=True)
-    splits, names = [winner, *others][:MAX_BARS], []
-    for feature in (split.feature for split in splits):
-        words = (
-            attributes[feature].name if isinstance(feature, int) else equation(feature, attributes)
-        )
-        names.append(words if len(words) <= 40 else words[:39] + "…")
+    splits = [winner, *others][:MAX_BARS]
+    names = [_bar_name(split.feature, attributes) for split in splits]
     fills = [VERMILION, *[RULE] * len(others)][:MAX_BARS]
     bars = axes.barh(
         range(len(splits)), [float(s.score(criterion)) for s in splits], 0.6, color=fills
