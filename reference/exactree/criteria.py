@@ -103,7 +103,8 @@ def criterion_named(name: object) -> Criterion:
 
 
 def _checked(table: Iterable[Iterable[object]], criterion: Criterion, which: str) -> CountTable:
-    counts = [list(map(exact.rational, child)) for child in table]
+    is_nested = isinstance(table, Iterable) and all(isinstance(row, Iterable) for row in table)
+    counts = [list(map(exact.rational, child)) for child in table] if is_nested else []
     if len(set(map(len, counts))) != 1:
         raise DataError(f"the {which} table needs a row for each child, all of one length")
     if any(count < 0 for child in counts for count in child):

@@ -1,0 +1,76 @@
+import math
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactree as et
+from exactree.pruning.bounds import estimated_errors
+
+
+def estimate(n, e, bound, confidence=F(1, 4)):
+    return float(estimated_errors(F(str(n)), F(str(e)), confidence, bound))
+
+
+@pytest.mark.clause("PRUNE-7", "PRUNE-8", "PRUNE-9")
+@pytest.mark.parametrize(
+    ("bound", "confidence", "rates", "leaves"),
+    [
+        ("binomial", F(1, 4), [0.20630, 0.14276, 0.75, 0.15961], 1),
+        ("c45", F(1, 4), [0.20630, 0.14276, 0.75, 0.15668], 1),
+        ("j48", F(1, 4), [0.20630, 0.14276, 0.75, 0.15473], 1),
+        ("wilson", F(1, 2), [0.07048, 0.04812, 0.31268, 0.11662], 3),
+    ],
+)
+def test_quinlans_u25(bound, confidence, rates, leaves):
+    cases = [(6, 0), (9, 0), (1, 0), (16, 1)]
+    assert [round(estimate(n, e, bound, confidence) / n, 5) for n, e in cases] == rates
+    X, y = [["n"]] * 6 + [["y"]] * 9 + [["u"]], [0] * 15 + [1]
+    assert et.fit(X, y, dialect="hunt", bound=bound, confidence=confidence).leaf_count == leaves
+
+
+@pytest.mark.clause("PRUNE-8")
+def test_the_textbooks_bound():
+    leaf, first, second = (estimate(n, e, "wilson") for n, e in [(7, 2), (4, 1), (3, 1)])
+    assert [round(rate, 5) for rate in (leaf / 7, first / 4, second / 3)] == [
+        0.50311,
+        0.53681,
+        0.65010,
+    ]
+    assert (round(leaf, 4), round(first + second, 4)) == (3.5217, 4.0975)
+
+
+@pytest.mark.clause("PRUNE-9", "PRUNE-10")
+@pytest.mark.parametrize(
+    ("n", "e", "c45", "weka"),
+    [
+        (6, 0, 1.237797, 1.237797),
+        (16, 1, 2.506894, 2.475715),
+        (14, 5, 6.794993, 6.761120),
+        (2, 1, 1.796241, 1.791493),
+        (5, 0.5, 1.740846, 1.730521),
+        (1.2, 0.6, 1.009209, 1.048809),
+    ],
+)
+def test_the_two_programs_estimates(n, e, c45, weka):
+    assert estimate(n, e, "c45") == pytest.approx(c45, abs=1e-6)
+    assert estimate(n, e, "j48") == pytest.approx(weka, abs=1e-6)
+    assert estimate(n, e, "j48", F(3, 4)) == e
+
+
+@pytest.mark.clause("PRUNE-6", "PRUNE-7")
+@given(st.integers(2, 60), st.data(), st.sampled_from([F(1, 1000), F(1, 4), F(9, 10)]))
+def test_the_binomial_bound_solves_its_equation_to_many_places(n, data, confidence):
+    e = data.draw(st.integers(0, n - 1))
+    p = estimated_errors(n, e, confidence, "binomial") / n
+    chance = sum(math.comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(e + 1))
+    assert abs(chance - confidence) < F(1, 10**28)
+
+
+@pytest.mark.clause("PRUNE-6", "PRUNE-7")
+def test_empty_and_fractional_leaves():
+    assert estimate(0, 0, "c45") == 0
+    halfway = (estimate(5, 1, "binomial") + estimate(5, 2, "binomial")) / 2
+    assert estimate(5, 1.5, "binomial") == pytest.approx(halfway)
+    assert estimate(0.5, 0.25, "binomial") == pytest.approx(0.75 * 0.5 * (1 - 0.25**2) + 0.25 * 0.5)
