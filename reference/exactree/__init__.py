@@ -1,5 +1,7 @@
 """exactree: exact decision trees, and an oracle for other implementations."""
 
+from typing import TYPE_CHECKING
+
 from exactree.auditing import audit
 from exactree.criteria import compare_splits
 from exactree.data import Dataset, as_dataset
@@ -11,6 +13,9 @@ from exactree.oracle import Finding, Report, Verdict
 from exactree.readers import read_table
 from exactree.rules import Dialect
 from exactree.tree import Branch, Leaf, Tree
+
+if TYPE_CHECKING:
+    from exactree.presentation import explain
 
 __version__ = "0.1.0"
 
@@ -28,8 +33,18 @@ __all__ = [
     "audit",
     "compare_splits",
     "evaluate",
+    "explain",
     "fit",
     "prune",
     "read_table",
     "resolve",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Load `explain` on first use, so that programs which only compute start quickly."""
+    if name != "explain":
+        raise AttributeError(f"module 'exactree' has no attribute {name!r}")
+    from exactree.presentation import explain
+
+    return explain

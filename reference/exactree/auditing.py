@@ -31,8 +31,9 @@ def audit(
 ) -> Report:
     """Decide whether a tree is one of the legal trees for its training data.
 
-    `model` is a `Tree` or a fitted scikit-learn tree, and is judged by the rules that it records
-    unless `dialect` or `options` name others. `definition` leaves the fast search out of it.
+    `model` is a `Tree`, a fitted scikit-learn tree or forest, or an ONNX model. It is judged by
+    the rules that it records, unless `dialect` or `options` name others. `unpruned` is the tree
+    that it was pruned from, and `definition` leaves the fast search out of the audit.
     """
     subjects = subjects_of(model, X, y, weights, dialect, options)
     if unpruned is not None:

@@ -68,6 +68,17 @@ class Table:
             self._scaled[attribute] = Scaled([integers.get(x, math.nan) for x in column], common)
         return self._scaled[attribute]
 
+    @cached_property
+    def _ascending(self) -> dict[int, list[tuple[float, int]]]:
+        return {}
+
+    def ascending(self, attribute: int) -> list[tuple[float, int]]:
+        """A column's distinct known values in order, each with the first row that has it."""
+        if attribute not in self._ascending:
+            rows = reversed(list(enumerate(self.columns[attribute])))
+            self._ascending[attribute] = sorted({x: row for row, x in rows if x == x}.items())
+        return self._ascending[attribute]
+
     def cells(self, attribute: int) -> list[Label | None]:
         """A column as the user would write it, with None for a missing value."""
         column, declared = self.columns[attribute], self.attributes[attribute]

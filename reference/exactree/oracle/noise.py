@@ -65,6 +65,10 @@ class Noise:
         }
         return Rulebook(
             replace(rules.dialect, limits=replace(limits, **changes)),
-            replace(rules.terms, min_weight=moved_weight(rules.terms.min_weight)),
+            replace(
+                rules.terms,
+                min_weight=moved_weight(rules.terms.min_weight),
+                leeway=direction * self.weight,
+            ),
             rules.total_weight,
         )

@@ -166,6 +166,11 @@ class Report:
     def __repr__(self) -> str:
         return f"<Report {self.summary}>"
 
+    def _repr_html_(self) -> str:
+        from exactree.presentation import report_html
+
+        return report_html(self)
+
     def to_fields(self) -> dict[str, Any]:
         return {
             "format": "exactree-report",

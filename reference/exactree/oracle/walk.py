@@ -157,7 +157,9 @@ def node_findings(
 ) -> list[Finding]:
     """Check every node of an unpruned tree against preprocessed data.  [AUD-1]"""
     if scope is Scope.NOTHING:
-        return []
+        return [
+            Finding(Verdict.UNDECIDED, "AUD-7", "no node of this tree could be judged", tree, 0)
+        ]
     root = Records.of(data)
     rules, max_leaves = Rulebook.of(dialect, root), dialect.limits.max_leaves
     budget = Budget(tree, max_leaves) if max_leaves and scope >= Scope.LIMITS else None

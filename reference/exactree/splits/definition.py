@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from exactree.data import Records
@@ -102,9 +102,17 @@ class Definition:
         *,
         rival: Split | None = None,
         slack: float = 0,
+        floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
         return [split for feature in features for split in candidates(self.records, feature, terms)]
+
+    def known(self, normal: Normal) -> tuple[int, int]:
+        bins = tally(self.records, normal).bins.values()
+        return sum(b.rows for b in bins), sum(sum(b.counts) for b in bins)
+
+    def cut_count(self, normal: Normal, terms: Terms) -> int:
+        return len(candidates(self.records, normal, replace(terms, missing_joins=False)))
 
     def descend(self, parts: Sequence[Records]) -> list[Definition]:
         return list(map(Definition, parts))

@@ -9,6 +9,7 @@ from exactree.criteria import Criterion
 from exactree.data import Records
 from exactree.splits.split import Feature, Split
 from exactree.splits.terms import Terms
+from exactree.tree import Normal
 
 
 class Search(Protocol):
@@ -24,13 +25,21 @@ class Search(Protocol):
         *,
         rival: Split | None = None,
         slack: float = 0,
+        floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
         """Candidates in canonical order, including each within `slack` of the best score.  [FAST-1]
 
-        One that scores below `rival` may be left out. With `ties` false, so may one that merely
-        equals the rival or an earlier candidate.
+        One that scores below `rival` may be left out, and so may one whose gain is more than
+        `slack` below `floor`. With `ties` false, so may one that merely equals the rival or an
+        earlier candidate.
         """
+
+    def known(self, normal: Normal) -> tuple[int, int]:
+        """The rows that have a value along a normal, and their scaled weight."""
+
+    def cut_count(self, normal: Normal, terms: Terms) -> int:
+        """How many candidates a normal has when the missing rows are set aside."""
 
     def descend(self, parts: Sequence[Records]) -> Sequence[Search]:
         """The searches of the node's children."""

@@ -22,6 +22,7 @@ class Terms:
     min_rows: int = 1
     min_weight: Rational = 0
     two_children_suffice: bool = False  # else every child must be large enough
+    leeway: Rational = 0  # what the audit adds to a selection's own limits on weight  [AUD-5]
 
     @property
     def limits_size(self) -> bool:

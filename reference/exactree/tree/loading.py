@@ -85,9 +85,12 @@ class _NodeReader:
             return Spread()
         if fields.value == "stay" or "surrogates" not in fields:
             return self.plain_route(fields, arity)
-        fields.allow("surrogates", "fallback")
+        fields.allow("surrogates", "fallback", "in_prediction")
         tests = tuple(self.surrogate(item, arity) for item in fields["surrogates"].each())
-        return Surrogates(tests, self.plain_route(fields["fallback"], arity))
+        later = None
+        if "in_prediction" in fields:
+            later = self.plain_route(fields["in_prediction"], arity)
+        return Surrogates(tests, self.plain_route(fields["fallback"], arity), later)
 
     def counts(self, fields: Fields) -> Counts:
         counts = tuple(count.number() for count in fields.each())

@@ -37,6 +37,7 @@ class Surrogates:
 
     tests: tuple[Surrogate, ...]
     fallback: ToChild | Stay
+    in_prediction: ToChild | Stay | None = None  # the fallback there, where a peer's differs
 
 
 Route = ToChild | Stay | Spread | Surrogates

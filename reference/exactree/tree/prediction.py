@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from exactree.data import Counts, Table
 from exactree.exact import Rational
+from exactree.tree.missing import Route, Surrogates
 from exactree.tree.nodes import Branch, Leaf, Node
 from exactree.tree.routing import router
 
@@ -31,6 +32,13 @@ def _fractions(tree: Tree, branch: Branch) -> list[Fraction]:
     return [Fraction(weight, sum(weights)) for weight in weights]
 
 
+def _route(branch: Branch) -> Route:
+    route = branch.missing
+    if isinstance(route, Surrogates) and route.in_prediction is not None:
+        return Surrogates(route.tests, route.in_prediction)
+    return route
+
+
 def arrivals(tree: Tree, table: Table) -> Iterator[tuple[int, Sequence[int], Rational]]:
     """Each node where rows end, with those rows and the part of each that arrives.  [TREE-2]"""
     pending: list[tuple[int, Sequence[int], Rational]] = [(0, range(len(table)), 1)]
@@ -40,7 +48,7 @@ def arrivals(tree: Tree, table: Table) -> Iterator[tuple[int, Sequence[int], Rat
         if isinstance(node, Leaf):
             yield index, rows, part
             continue
-        children, spread, staying = router(node.test, node.missing, table)(rows)
+        children, spread, staying = router(node.test, _route(node), table)(rows)
         pending += [
             (c, sent, part) for c, sent in zip(node.children, children, strict=True) if sent
         ]

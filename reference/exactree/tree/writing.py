@@ -46,7 +46,8 @@ def _route(route: Route) -> Any:
     if isinstance(route, ToChild):
         return {"child": route.child, **({"learnt": True} if route.learnt else {})}
     tests = [{"test": condition_fields(s.test), "children": list(s.children)} for s in route.tests]
-    return {"surrogates": tests, "fallback": _route(route.fallback)}
+    later = {} if route.in_prediction is None else {"in_prediction": _route(route.in_prediction)}
+    return {"surrogates": tests, "fallback": _route(route.fallback), **later}
 
 
 def _stated(stated: Stated) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from exactree.splits.fast.grid import Grid, Left, by_rising_loss
 from exactree.splits.fast.lines import Frame, Line
@@ -11,25 +11,24 @@ from exactree.splits.fast.lines import Frame, Line
 def scan_grid(
     grid: Grid,
     lefts: Sequence[Left],
-    positions: Mapping[int, int],
+    axes: list[int],
     line_at: Callable[[int], Line],
     whole: Frame,
     ties: bool,
 ) -> None:
-    """Sieve the cuts of the axes in `positions`, best first, confirming each on its line.  [FAST-7]"""
+    """Sieve the cuts of these axes, best first, confirming each on its line.  [FAST-7]"""
     cuts, sieve = grid.cuts, whole.sieve
-    if list(positions) != list(grid.spans):
-        spans = [grid.spans[axis] for axis in positions]
+    if axes != list(grid.spans):
+        spans = [grid.spans[axis] for axis in axes]
         cuts = [cut for span in spans for cut in cuts[span]]
         lefts = [left for span in spans for left in lefts[span]]
     totals = [total >> grid.shift for total in whole.totals]
     unit = 1 if sieve.is_ratio else 2**grid.shift
     rough_loss = sieve.cut_loss(totals) if all(totals) else lambda _: -math.inf
-    lines: dict[int, Line] = {}
     seen: set[tuple[int, int]] = set()
     for places in by_rising_loss(lefts, rough_loss, lambda: sieve.cutoff / unit):
         for axis, value in map(cuts.__getitem__, places):
-            line = lines[axis] = lines.get(axis) or line_at(positions[axis])
+            line = line_at(axis)
             cut = [bisect_right(run, value) for run in line.runs]
             if 0 < sum(cut) < whole.rows and (axis, sum(cut)) not in seen:
                 seen.add((axis, sum(cut)))

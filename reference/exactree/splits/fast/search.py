@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from operator import getitem
 from typing import Any
 
 from exactree.data import Records
 from exactree.splits.definition import Definition, candidates
 from exactree.splits.fast.counting import scan_grid
+from exactree.splits.fast.cut_count import count_cuts
 from exactree.splits.fast.grid import Grid, Left, coarse_axes
 from exactree.splits.fast.lines import Frame, Line, scan_line
 from exactree.splits.fast.partitions import partition_contenders
@@ -36,6 +38,7 @@ class FastSearch:
     totals: dict[int, int] = field(default_factory=dict)  # each class's sum on the grid, if known
     _runs: list[Any] | None = None
     _lefts: list[Left] | None = None
+    _coarse_lines: dict[int, Line] = field(default_factory=dict)
 
     @classmethod
     def of(cls, records: Records, coarse: Mapping[int, list[float]] | None = None) -> FastSearch:
@@ -50,6 +53,7 @@ class FastSearch:
         *,
         rival: Split | None = None,
         slack: float = 0,
+        floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
         records, grid = self.records, self.grid
@@ -58,6 +62,8 @@ class FastSearch:
             return Definition(records).contenders(features, terms)
         if rival is not None:
             sieve.tighten(sieve.loss(rival.table, rival.aside))
+        if floor is not None and not sieve.is_ratio:
+            sieve.tighten(-floor * sum(records.scaled_counts))
         totals = [records.scaled_counts[label] for label in records.by_class]
         whole = Frame(records, terms, sieve, totals, records.size)
         self._scan_normals(features, whole, ties=ties or slack > 0)
@@ -68,27 +74,42 @@ class FastSearch:
                         sieve.offer(position, split)
         return sieve.survivors()
 
+    def known(self, normal: Normal) -> tuple[int, int]:
+        if normal.axis is not None and normal.axis not in self.records.data.table.incomplete:
+            return self.records.size, sum(self.records.scaled_counts)
+        line = self._line(0, normal)
+        return sum(map(len, line.runs)), sum(map(getitem, line.sums, map(len, line.runs)))
+
+    def cut_count(self, normal: Normal, terms: Terms) -> int:
+        return count_cuts(self._line(0, normal), terms, self.records.scale)
+
     def _scan_normals(self, features: Sequence[Feature], whole: Frame, *, ties: bool) -> None:
-        on_grid: dict[int, int] = {}
-        spans, slots = self.grid.spans if self.grid else (), self.axes.slot
-        scan = whole.scan if not self.records.data.table.incomplete else partial(scan_line, whole)
+        grid, on_grid = self.grid, {}
+        scan = partial(scan_line, whole) if self.records.data.table.incomplete else whole.scan
         for position, normal in enumerate(features):
             if isinstance(normal, int):
                 continue
-            if (axis := normal.axis) is None:
-                scan(self._sorted_afresh(position, normal))
-            elif axis in spans:
-                on_grid.setdefault(axis, position)
+            if grid and normal.axis in grid.spans:
+                on_grid[normal.axis] = position, normal
             else:
-                runs, sums = (self._runs or self._gather_runs())[slots[axis]]
-                scan(Line(position, normal, runs, sums))
-            if whole.sieve.is_perfect and not ties:
-                break
-        if self.grid and on_grid:
-            normals: Any = features
-            lefts = self._lefts = self._lefts or self.grid.lefts(self._grid_totals(self.grid))
-            line_at = lambda position: self._sorted_afresh(position, normals[position])  # noqa: E731
-            scan_grid(self.grid, lefts, on_grid, line_at, whole, ties)
+                scan(self._line(position, normal))
+                if whole.sieve.is_perfect and not ties:
+                    break
+        if grid and on_grid:
+            self._lefts = self._lefts or grid.lefts(self._grid_totals(grid))
+            scan_grid(
+                grid, self._lefts, list(on_grid), lambda j: self._line(*on_grid[j]), whole, ties
+            )
+
+    def _line(self, position: int, normal: Normal) -> Line:
+        if (axis := normal.axis) is None:
+            return self._sorted_afresh(position, normal)
+        if axis in self.axes.slot:
+            runs, sums = (self._runs or self._gather_runs())[self.axes.slot[axis]]
+            return Line(position, normal, runs, sums)
+        if axis not in self._coarse_lines:
+            self._coarse_lines[axis] = self._sorted_afresh(position, normal)
+        return Line(position, normal, self._coarse_lines[axis].runs, self._coarse_lines[axis].sums)
 
     def _class(self, label: int) -> SortedClass:
         if label not in self.classes:
@@ -99,7 +120,9 @@ class FastSearch:
         """For each axis, the runs and the running weights of all the classes."""
         by_class = [self._class(label).runs(self.axes) for label in self.records.by_class]
         values = zip(*[runs.values for runs in by_class], strict=True)
-        self._runs = list(zip(values, zip(*[runs.sums for runs in by_class], strict=True), strict=True))
+        self._runs = list(
+            zip(values, zip(*[runs.sums for runs in by_class], strict=True), strict=True)
+        )
         return self._runs
 
     def _grid_totals(self, grid: Grid) -> list[int]:
@@ -119,7 +142,9 @@ class FastSearch:
         values, sums = [r.values[0] for r in runs], [r.sums[0] for r in runs]
         return Line(position, normal, values, sums, projection.denominator)
 
-    def _groupings(self, feature: int, terms: Terms, sieve: Sieve, *, best_only: bool) -> list[Split]:
+    def _groupings(
+        self, feature: int, terms: Terms, sieve: Sieve, *, best_only: bool
+    ) -> list[Split]:
         attribute = self.records.data.table.attributes[feature]
         if attribute.kind == "nominal" and terms.nominal == "binary" and len(attribute.values) > 2:
             counted = tally(self.records, feature)
