@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from exactree.data import Attribute, Dataset, Table
@@ -24,12 +25,27 @@ def _in_single_precision(column: array[float], attribute: Attribute) -> array[fl
     return array("d", singles)
 
 
+def _without_blank_rows(data: Dataset) -> Dataset:
+    """Give no weight to a row that has no value at all.  [RPART-1]"""
+    blank: Sequence[int] = range(len(data))
+    for column in data.table.columns:
+        if not (blank := [row for row in blank if math.isnan(column[row])]):
+            return data
+    if len(blank) == len(data):
+        raise DataError("every value of every row is missing")
+    weights = list(data.weights or [1] * len(data))
+    for row in blank:
+        weights[row] = 0
+    return replace(data, weights=weights)
+
+
 @dataclass(frozen=True, slots=True)
 class Preprocessing:
     """What is done to a table before any test reads it.  [TWO-6]"""
 
     float32: bool = False
     composites: tuple[Composite, ...] = ()
+    drop_blank_rows: bool = False
 
     def attributes(self, given: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
         """The attributes that the tests read: those given, and then the composites.  [CON-1]"""
@@ -47,15 +63,24 @@ class Preprocessing:
         return Table(table.attributes, columns, table.size)
 
     def prepare(self, data: Dataset) -> Dataset:
+        if self.drop_blank_rows:
+            data = _without_blank_rows(data)
         return replace(data, table=self.apply(data.table))
 
     def to_fields(self) -> dict[str, object]:
-        composites = [composite.to_fields() for composite in self.composites]
-        fields = {"float32": self.float32, "composites": composites}
+        fields = {
+            "float32": self.float32,
+            "composites": [composite.to_fields() for composite in self.composites],
+            "drop_blank_rows": self.drop_blank_rows,
+        }
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Preprocessing:
-        fields.allow("float32", "composites")
+        fields.allow("float32", "composites", "drop_blank_rows")
         listed = fields["composites"].each() if "composites" in fields else []
-        return cls(fields.get("float32", bool, False), tuple(map(Composite.from_fields, listed)))
+        return cls(
+            fields.get("float32", bool, False),
+            tuple(map(Composite.from_fields, listed)),
+            fields.get("drop_blank_rows", bool, False),
+        )
