@@ -148,12 +148,12 @@ def _matched(source: Source, attributes: Sequence[Attribute]) -> list[Cells]:
     wanted = [attribute.name for attribute in attributes]
     if not source.size and not source.columns:
         return [[] for _ in attributes]
-    if source.names is not None and source.names != default_names(len(source.names)):
+    if source.names is not None:
         by_name = dict(zip(source.names, source.columns, strict=True))
         absent = [name for name in wanted if name not in by_name]
         if not absent:
             return [by_name[name] for name in wanted]
-        if wanted != default_names(len(wanted)):
+        if all(names != default_names(len(names)) for names in (wanted, source.names)):
             raise DataError(f"the tree needs the column {absent[0]!r}, which the data lacks")
     if len(source.columns) != len(wanted):
         raise DataError(f"the tree has {len(wanted)} columns, the data has {len(source.columns)}")

@@ -77,6 +77,18 @@ def _setting(method: str, check: Callable[[str, Any], object], description: str)
     return Option(f"{method}: {description}", apply)
 
 
+def _part(rule: str, check: Callable[[str, Any], object], description: str) -> Option:
+    """A setting of a rule that only some dialects have."""
+
+    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
+        if not hasattr(part := getattr(dialect, rule), name):
+            raise OptionError(f"the {dialect.name} dialect has no setting {name}")
+        changes: dict[str, Any] = {rule: replace(part, **{name: check(name, value)})}
+        return replace(dialect, **changes)
+
+    return Option(description, apply)
+
+
 PRUNER_SETTINGS: dict[str, Option] = {
     "penalty": _setting("pessimistic", amount, "the errors charged for each leaf"),
     "confidence": _setting("ebp", inside(0, 1), "the confidence factor; lower prunes more"),
@@ -87,6 +99,8 @@ PRUNER_SETTINGS: dict[str, Option] = {
     "cv_folds": _setting("ccp", whole(2), "the folds that choose alpha"),
     "cv_rule": _setting("ccp", choice(["least", "1se"]), "least | 1se"),
     "held_out": _setting("reduced_error", inside(0, 1), "the share of rows kept for pruning"),
+    "cp": _setting("cp", amount, "rpart's complexity parameter"),
+    "prune_cp": _setting("cp", amount, "cut further, as R's prune(fit, cp) does"),
 }
 
 OPTIONS: dict[str, Option] = {
@@ -107,6 +121,9 @@ OPTIONS: dict[str, Option] = {
     "min_weighted_gain": _limit(amount, "the least score times the node's share of the weight"),
     "zero_gain": _limit(flag, "whether a split that gains nothing is made"),
     "max_leaves": _limit(whole(1), "the most leaves; growth is then best first"),
+    "min_cases": _part("selection", whole(1), "c45, j48: the least weight in two of the branches"),
+    "max_surrogates": _part("missing", whole(0), "rpart: the most surrogates at a branch"),
+    "follows_majority": _part("missing", flag, "rpart: whether a row with no surrogate goes on"),
     "seed": Option("the seed of every random choice", _seed),
     "prune": Option(" | ".join(["none", *PRUNERS]), _pruner),
     **PRUNER_SETTINGS,
