@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from exactree import __version__
 from exactree.cli.commands import COMMANDS
 from exactree.cli.output import note
-from exactree.errors import ExactreeError, UndecidedError
+from exactree.errors import ExactreeError, UndecidedError, WorkerError
 
 BAD_INPUT, UNDECIDED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 
@@ -76,12 +76,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return CLOSED_PIPE
     except KeyboardInterrupt:
         return _failed(INTERRUPTED, "interrupted")
+    except (UndecidedError, WorkerError) as error:
+        return _failed(UNDECIDED, f"undecided: {error}")
     except (ExactreeError, ImportError) as error:
         return _failed(BAD_INPUT, error)
     except OSError as error:
         return _failed(
             BAD_INPUT, f"{error.filename}: {error.strerror}" if error.filename else error
         )
-    except UndecidedError as error:
-        return _failed(UNDECIDED, f"undecided: {error}")
+    except MemoryError:
+        return _failed(BAD_INPUT, "out of memory; docs/limits.md says what an input needs")
+    except Exception:  # Python's own status, 1, would read as a violation
+        sys.excepthook(*sys.exc_info())
+        return _failed(UNDECIDED, "this is a fault in exactree itself; nothing was decided")
     return status

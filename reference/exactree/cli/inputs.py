@@ -1,34 +1,136 @@
 """The data and the trees that commands read."""
 
 import argparse
+import csv
+import dataclasses
 import os
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from exactree import datasets
-from exactree.data import Dataset, Schema, Table, as_table, conformed
-from exactree.readers import read_table
+from exactree.capacity import MAX_TREE_BYTES
+from exactree.cli.output import note
+from exactree.cli.progress import Progress
+from exactree.data import Dataset, Schema, Table
+from exactree.errors import CapacityError, OptionError
+from exactree.readers import Listener, Settings, read_dataset, read_rows
+from exactree.readers.reading import naming
+from exactree.readers.text import File
 from exactree.tree import Tree
+
+# Each setting's placeholder and help. Those in the second table may be given many times.
+_SINGLE = {
+    "target": ("COLUMN", "the class column (default: the tree's, or else the last)"),
+    "weights": ("COLUMN", "a column that holds the weight of each row"),
+    "separator": ("X", "one character, or comma | semicolon | tab | bar | space"),
+    "decimal": ("X", "the decimal mark, . or ,"),
+    "encoding": ("NAME", "as in utf-8, utf-16, gbk or cp1252"),
+}
+_REPEATED = {
+    "ignore": ("A,B", "columns to leave out"),
+    "nominal": ("A,B", "columns whose cells are names, taken as they are written"),
+    "numeric": ("A,B", "columns whose cells are numbers"),
+    "ordinal": ("A=X,Y,Z", "a column, and its values from the lowest to the highest"),
+    "missing": ("TEXT", "a marker of a missing value, in place of ?, NA and the like"),
+}
 
 
 def add_data_arguments(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     """Add the positional DATA, and the flags that say how to read it."""
-    summary = f"a CSV, TSV or ARFF file, or a bundled table: {', '.join(datasets.NAMES)}"
+    summary = f"a CSV, TSV or ARFF file, - for standard input, or {' | '.join(datasets.NAMES)}"
     parser.add_argument("data", metavar="DATA", nargs="?" if optional else None, help=summary)
-    parser.add_argument("--target", metavar="COLUMN", help="the class column (default: the last)")
+    group = parser.add_argument_group("reading DATA")
+    for name, (placeholder, summary) in (_SINGLE | _REPEATED).items():
+        action = "append" if name in _REPEATED else "store"
+        group.add_argument(f"--{name}", action=action, metavar=placeholder, help=summary)
+    group.add_argument("--header-line", type=int, metavar="N", help="the line of the names, from 1")
+    group.add_argument("--no-header", action="store_true", help="name the columns x0, x1, ...")
+    group.add_argument("-q", "--quiet", action="store_true", help="show no assumptions or progress")
+
+
+def _order(text: str) -> tuple[str, list[str]]:
+    column, _, values = text.partition("=")
+    if not values.strip():
+        raise OptionError(f"--ordinal needs the order too, as in size=S,M,L, not {text!r}")
+    rows = csv.reader(values.splitlines(), skipinitialspace=True)
+    return column, [value.strip() for row in rows for value in row]
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    names = (field.name for field in dataclasses.fields(Settings))
+    given = {name: value for name in names if (value := getattr(args, name)) is not None}
+    given["ordinal"] = dict(map(_order, args.ordinal or ()))
+    return Settings(**given)
+
+
+@dataclasses.dataclass
+class _Console(Listener):
+    progress: Progress
+    facts: list[str] = dataclasses.field(default_factory=list)
+
+    def assumed(self, fact: str) -> None:
+        self.facts.append(fact)
+
+    def advanced(self, line: int, lines: int) -> None:
+        self.progress.reach(line, lines)
+
+    def option(self, name: str, value: object = True) -> str:
+        flag, word = "--" + name.replace("_", "-"), shlex.quote(str(value))
+        return flag if value is True else f"{flag}{'=' if word[0] == '-' else ' '}{word}"
+
+
+def refuse_to_overwrite(args: argparse.Namespace, path: str) -> None:
+    """An input is not to be lost to a slip in `--output`."""
+    output = getattr(args, "output", None)
+    if (
+        output
+        and os.path.isfile(output)
+        and os.path.isfile(path)
+        and os.path.samefile(output, path)
+    ):
+        raise OptionError(f"{output} is an input, so it will not be overwritten")
+
+
+@contextmanager
+def _reading(args: argparse.Namespace) -> Iterator[tuple[File, Settings, Listener]]:
+    """The file that DATA names. What was assumed of it is said even if reading then fails."""
+    file, settings = sys.stdin.buffer if args.data == "-" else args.data, _settings(args)
+    if is_bundled := args.data in datasets.NAMES and not os.path.isfile(args.data):
+        file, settings = datasets.path(args.data), dataclasses.replace(settings, encoding="utf-8")
+    refuse_to_overwrite(args, args.data)
+    console = _Console(Progress("reading", "lines", quiet=args.quiet))
+    try:
+        with console.progress:
+            yield file, settings, console
+    finally:
+        if console.facts and not (args.quiet or is_bundled):
+            note("\n  ".join([f"assumed, in {args.data}:", *console.facts]))
 
 
 def load_data(args: argparse.Namespace, schema: Schema | None = None) -> Dataset:
     """The labelled rows of DATA, read as a tree's `schema` if one is given."""
-    is_bundled = args.data in datasets.NAMES and not os.path.isfile(args.data)
-    data = read_table(datasets.path(args.data) if is_bundled else args.data, args.target)
-    return data if schema is None else conformed(schema, data)
+    with _reading(args) as (file, settings, listener):
+        return read_dataset(file, settings, schema, listener)
 
 
 def load_rows(args: argparse.Namespace, schema: Schema) -> Table:
     """The rows of DATA, to be predicted. They need no labels."""
-    return as_table(load_data(args), schema.attributes)
+    with _reading(args) as (file, settings, listener):
+        return read_rows(file, schema, settings, listener)
+
+
+def tree_bytes(path: str) -> bytes:
+    """The content of a tree's file, in any format, or of standard input for `-`."""
+    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+        is_too_large = os.fstat(file.fileno()).st_size > MAX_TREE_BYTES
+        if is_too_large or len(content := file.read(MAX_TREE_BYTES + 1)) > MAX_TREE_BYTES:
+            raise CapacityError(f"the tree is past the limit of {MAX_TREE_BYTES:,} bytes")
+    return content
 
 
 def load_tree(path: str) -> Tree:
     """A tree that was saved as JSON."""
-    with open(path, "rb") as file:
-        return Tree.from_json(file.read())
+    with naming(path):
+        return Tree.from_json(tree_bytes(path))

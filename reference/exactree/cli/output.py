@@ -26,3 +26,15 @@ def emit(result: str | bytes, path: str | None = None) -> None:
 def note(message: str) -> None:
     """Say something that is not a result."""
     print("\n".join(map(shown, message.split("\n"))), file=sys.stderr)
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    summary = "default: text, unless --output ends in .json"
+    parser.add_argument("--format", choices=["text", "json"], help=summary)
+    add_output_argument(parser)
+
+
+def wants_json(args: argparse.Namespace) -> bool:
+    if args.format is None:
+        return str(args.output).lower().endswith(".json")
+    return bool(args.format == "json")

@@ -11,6 +11,10 @@ def add_dialect_arguments(parser: argparse.ArgumentParser, default: str | None =
     group = parser.add_argument_group("rules")
     summary = f"{' | '.join(DIALECTS)} (default: {default or 'the one that the tree records'})"
     group.add_argument("--dialect", default=default, metavar="NAME", help=summary)
+    add_option_arguments(group)
+
+
+def add_option_arguments(group: argparse._ArgumentGroup) -> None:
     for name, option in OPTIONS.items():
         flag, summary = "--" + name.replace("_", "-"), option.help.replace("%", "%%")
         if name == "directions":

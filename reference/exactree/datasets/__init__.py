@@ -30,4 +30,4 @@ def path(name: str) -> str:
 
 def load(name: str) -> Dataset:
     """A bundled table, with its last column as the target."""
-    return read_table(path(name))
+    return read_table(path(name), encoding="utf-8")

@@ -13,6 +13,6 @@ COMMANDS = {
     "evaluate": "estimate a dialect's accuracy on new records",
     "prune": "prune a saved tree",
     "plot": "draw a tree, its regions or its curves",
-    "vectors": "list, export and run the golden vectors",
+    "vectors": "write out the golden vectors",
     "demo": "grow a tree, then catch a fault planted in it",
 }

@@ -3,25 +3,34 @@
 import argparse
 
 from exactree.cli.inputs import add_data_arguments, load_data
-from exactree.cli.output import add_output_argument, emit
+from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
+from exactree.cli.trees import add_tree_output_arguments, emit_tree
+from exactree.cli.workers import add_jobs_argument, pool
 from exactree.dialects import resolve
 from exactree.fitting import fit
 
 EXAMPLES = """
 exactree fit iris --max-depth 2
+exactree fit weather --dialect id3 --format rules
+exactree fit iris --criterion entropy --prune ebp -o tree.json
+exactree fit shirts.csv --target sold --ignore id --ordinal size=S,M,L
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["text", "json"], default="text")
-    add_output_argument(parser)
+    add_tree_output_arguments(parser)
+    add_jobs_argument(parser)
     add_data_arguments(parser)
     add_dialect_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    dialect = resolve(args.dialect, **dialect_options(args))
-    tree = fit(load_data(args), dialect=dialect)
-    emit(tree.to_json() if args.format == "json" else str(tree), args.output)
+    dialect, data = resolve(args.dialect, **dialect_options(args)), load_data(args)
+    with (
+        pool(args.jobs) as executor,
+        Progress("growing", "rows", len(data), quiet=args.quiet) as bar,
+    ):
+        tree = fit(data, dialect=dialect, observer=bar.observer, executor=executor)
+    emit_tree(tree, args)
     return 0

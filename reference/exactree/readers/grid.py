@@ -1,0 +1,22 @@
+"""What every format is read into: named columns of text, a row at a time."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from exactree.data import Attribute
+
+
+@dataclass
+class Grid:
+    """`lines` and `weights` fill up as `rows` is consumed."""
+
+    names: list[str]  # "" for a column that the header leaves unnamed
+    rows: Iterator[list[str]] = field(default_factory=lambda: iter(()))
+    lines: "array[int]" = field(default_factory=lambda: array("I"))  # the line of each row
+    weights: dict[int, str] = field(default_factory=dict)  # of the rows that state one
+    # The kinds that the format declares. A nominal column without values holds any text.
+    declared: dict[int, Attribute] = field(default_factory=dict)
+    decimal: str | None = None  # the mark, where the format fixes it
+    markers: frozenset[str] | None = None  # of a missing value, likewise
+    expects_point: bool = False  # whether 1.234 needs no other sign to be a fraction

@@ -1,0 +1,148 @@
+"""A file as a `Dataset`, or as rows for a tree."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import os
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from exactree.data import Attribute, Dataset, Label, Schema, Table
+from exactree.data.ingest import Column
+from exactree.data.schema import in_sorted_order
+from exactree.errors import DataError, ExactreeError, OptionError
+from exactree.exact import Rational, rational
+from exactree.readers import doubts
+from exactree.readers.columns import Gathered
+from exactree.readers.gathering import Sheet, gather
+from exactree.readers.roles import some
+from exactree.readers.settings import Listener, Settings
+from exactree.readers.text import File
+from exactree.readers.values import coded, declared_meanings, own_meanings
+
+
+def _values(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[tuple[Label, ...], array[float]]:
+    """A column's values, in their declared or else sorted order, and its cells as indices."""
+    column, literal = sheet.columns[j], j in sheet.literal
+    if values := sheet.declared[j].values if j in sheet.declared else ():
+        meanings = declared_meanings(column, values, sheet.markers, literal=literal)
+    else:
+        meanings = own_meanings(column, sheet.markers, literal=literal)
+        values = in_sorted_order(set(meanings.values()))
+    return values, coded(column, meanings, values, allow_unseen=allow_unseen)
+
+
+def _attribute(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[Attribute, array[float]]:
+    """A column with its kind: as declared, or else numeric if every cell is a number.  [DATA-4]"""
+    column, declared = sheet.columns[j], sheet.declared.get(j)
+    is_any_text = declared is not None and not (declared.is_numeric or declared.values)
+    if declared is None or (is_any_text and j not in sheet.literal):
+        doubts.refuse_dates(column)
+        doubts.refuse_stray_words(column)
+        doubts.refuse_identifier(column)
+    if declared.is_numeric if declared else column.unreadable is None:
+        return declared or Attribute(column.name), column.numbers()
+    values, cells = _values(sheet, j, allow_unseen)
+    return dataclasses.replace(declared or Attribute(column.name, "nominal"), values=values), cells
+
+
+def _table(sheet: Sheet, *, allow_unseen: bool) -> Table:
+    read = {j: _attribute(sheet, j, allow_unseen) for j in sheet.roles.attributes}
+    inferred = [attribute for j, (attribute, _) in read.items() if j not in sheet.declared]
+    for kind in ("numeric", "nominal"):
+        if names := [attribute.name for attribute in inferred if attribute.kind == kind]:
+            sheet.listener.assumed(f"{kind}: {some(names)}")
+    attributes, columns = zip(*read.values(), strict=True)
+    return Table(attributes, columns, len(sheet.grid.lines))
+
+
+def _labels(sheet: Sheet, j: int) -> tuple[tuple[Label, ...], list[int]]:
+    """The classes, and the class of each row."""
+    column, option = sheet.columns[j], sheet.listener.option
+    classes, codes = _values(sheet, j, allow_unseen=False)
+    if j not in sheet.literal and not (j in sheet.declared and sheet.declared[j].values):
+        doubts.refuse_measurement(column, classes)
+    if math.isnan(sum(codes)):
+        row = next(row for row, code in enumerate(codes) if code != code)
+        raise column.error(
+            list(column.spellings)[int(column.cells[row])],
+            "leaves the row without a label; label it or remove it, or see "
+            f"{option('target', 'COLUMN')} and {option('missing', 'TEXT')}",
+            row,
+        )
+    return classes, list(map(int, codes))
+
+
+def _weights(sheet: Sheet) -> list[Rational] | None:
+    """The weights in the column that was named, or those that ARFF rows state.  [DATA-3]"""
+    grid, j = sheet.grid, sheet.roles.weights
+    if j is not None and grid.weights:
+        raise DataError("the rows state their own weights, so no column can be the weights")
+    if j is not None:
+        column = sheet.columns[j]
+    elif grid.weights:
+        column = Gathered("{weight}", grid.lines, sheet.notation, sheet.listener, "numbers")
+        column.extend([grid.weights.get(row, "1") for row in range(len(grid.lines))])
+    else:
+        return None
+    weights = column.numbers()
+    for line, weight in zip(grid.lines, weights, strict=True):
+        if not weight >= 0:
+            raise DataError(f"line {line}: the weight is {'negative' if weight < 0 else 'missing'}")
+    exact = {weight: rational(weight) for weight in set(weights)}
+    return list(map(exact.__getitem__, weights))
+
+
+@contextmanager
+def naming(file: File) -> Iterator[None]:
+    """Put a file's name before any error in it."""
+    try:
+        yield
+    except ExactreeError as error:
+        name = os.fspath(file) if isinstance(file, str | os.PathLike) else "the input"
+        raise type(error)(f"{name}: {error}") from None
+
+
+def read_dataset(
+    file: File, settings: Settings, schema: Schema | None, listener: Listener
+) -> Dataset:
+    """Labelled rows, under a tree's `schema` if one is given."""
+    with naming(file):
+        sheet = gather(file, settings, schema, True, listener)
+        if not sheet.grid.lines:
+            raise DataError("there are no rows below the header")
+        assert sheet.roles.target is not None
+        table, (classes, labels) = (
+            _table(sheet, allow_unseen=False),
+            _labels(sheet, sheet.roles.target),
+        )
+        target = schema.target if schema else sheet.header.names[sheet.roles.target]
+        data, weights = Dataset(table, classes, labels, target), _weights(sheet)
+        return data if weights is None else data.weighted(weights)
+
+
+def read_rows(
+    file: File, schema: Schema, settings: Settings | None = None, listener: Listener | None = None
+) -> Table:
+    """Rows to be predicted, as a tree's own columns and kinds. They need no labels."""
+    with naming(file):
+        sheet = gather(file, settings or Settings(), schema, False, listener or Listener())
+        return _table(sheet, allow_unseen=True)
+
+
+def read_table(
+    file: File, target: Column | None = None, *, schema: Schema | None = None, **settings: Any
+) -> Dataset:
+    """Read a CSV, TSV or ARFF file, given by its path or as a binary stream.
+
+    The target defaults to the last column. `settings` are the fields of `Settings`, such as
+    `ignore=["id"]` or `ordinal={"size": ["S", "M", "L"]}`. With a tree's `schema`, columns are
+    matched by name and read as the tree's own kinds.
+    """
+    known = [field.name for field in dataclasses.fields(Settings)]
+    for name in settings.keys() - known:
+        raise OptionError(f"unknown option {name!r}; choose from {', '.join(known)}")
+    return read_dataset(file, Settings(target, **settings), schema, Listener())

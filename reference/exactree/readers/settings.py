@@ -1,0 +1,74 @@
+"""What a caller says about a file, and how the reader answers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from exactree.data import Label
+from exactree.data.ingest import Column
+from exactree.errors import OptionError
+from exactree.rules.checks import choice, whole
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+
+
+class Listener:
+    """Hears what the reader assumes and how far it is. The command line has its own."""
+
+    def assumed(self, fact: str) -> None:
+        """Something that the file did not state."""
+
+    def advanced(self, line: int, lines: int) -> None:
+        """The reader has got to this line."""
+
+    def option(self, name: str, value: object = True) -> str:
+        """A setting as this caller would write it, for an error that suggests it."""
+        return f"{name}={value!r}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keywords of `read_table`. Whatever is left out is inferred."""
+
+    target: Column | None = None
+    weights: Column | None = None
+    ignore: Column | Iterable[Column] = ()
+    nominal: Column | Iterable[Column] = ()
+    numeric: Column | Iterable[Column] = ()
+    ordinal: Mapping[Column, Sequence[Label]] = field(default_factory=dict)
+    missing: str | Iterable[str] | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header_line: int | None = None
+    no_header: bool = False
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            choice([".", ","])("decimal", self.decimal)
+        if self.header_line is not None:
+            whole(1)("header_line", self.header_line)
+            if self.no_header:
+                raise OptionError("a file with no header has no header line")
+        if (mark := self.delimiter) is not None and (len(mark) != 1 or mark in '"\r\n'):
+            names = ", ".join(SEPARATORS)
+            raise OptionError(f"separator must be one character or one of {names}, not {mark!r}")
+
+    @property
+    def delimiter(self) -> str | None:
+        return self.separator and (SEPARATORS | {r"\t": "\t"}).get(self.separator, self.separator)
+
+    @property
+    def markers(self) -> frozenset[str] | None:
+        """The spellings of a missing value, if the caller gave any. An empty cell always is one."""
+        if self.missing is None:
+            return None
+        return frozenset(["", *(str(marker).strip() for marker in listed(self.missing))])
+
+
+def listed(entries: Column | Iterable[Column]) -> list[Column]:
+    """A setting that takes one entry or several."""
+    return (
+        list(entries)
+        if isinstance(entries, Iterable) and not isinstance(entries, str)
+        else [entries]
+    )

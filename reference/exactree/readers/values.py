@@ -1,0 +1,139 @@
+"""From the spellings in a column of text to the values that they stand for."""
+
+import math
+import re
+import unicodedata
+from array import array
+from collections.abc import Mapping, Sequence
+
+from exactree.data import UNSEEN, Label
+from exactree.readers.columns import Gathered
+from exactree.readers.numbers import GAPS, UnreadableError
+from exactree.readers.roles import folded, some
+
+Meanings = dict[str, Label]  # by spelling; one that is absent is missing
+
+_CODE = re.compile(r"(?!(TRUE|FALSE|YES|NO|NA|NULL)$)[A-Z]{2,5}")
+_PADDED = re.compile(r"[+-]?0\d")
+
+
+def _tidy(spelling: str) -> str:
+    return unicodedata.normalize("NFC", spelling.strip())
+
+
+def _number(column: Gathered, text: str) -> int | float | None:
+    """A label as a number: an integer where it is whole, and None where it is none."""
+    if "," in text and column.notation.mark != ",":
+        return None
+    try:
+        if re.fullmatch(r"[+-]?\d{1,300}", spelling := column.notation.spelling(text)):
+            return int(spelling)
+        number = column.notation.number(text)
+    except UnreadableError:
+        return None
+    return int(number) if number.is_integer() else number
+
+
+def _texts(column: Gathered, markers: frozenset[str] | None) -> dict[str, str]:
+    """The tidied text of each spelling that is not missing."""
+    texts = {spelling: _tidy(spelling) for spelling in column.spellings}
+    written = {text: spelling for spelling, text in texts.items()}
+    if markers is None and "NA" in written and (codes := list(filter(_CODE.fullmatch, written))):
+        option = column.listener.option
+        raise column.error(
+            written["NA"],
+            f"may be a missing value or a code like {codes[0]!r}; use {option('missing', 'NA')} "
+            f"if it is missing, and {option('missing', '?')} if only ? and empty cells are",
+        )
+    gaps = GAPS if markers is None else markers
+    if words := sorted(gaps.intersection(written) - {"", "?"}) if markers is None else []:
+        column.listener.assumed(f"missing, in {column.name}: {some(words)}")
+    return {spelling: text for spelling, text in texts.items() if text not in gaps}
+
+
+def _refuse_variants(column: Gathered, texts: Mapping[str, str]) -> None:
+    """Yes and yes may be one value or two, and only the file's author knows."""
+    first: dict[str, str] = {}
+    for spelling, text in texts.items():
+        if texts[other := first.setdefault(folded(text), spelling)] != text:
+            raise column.error(
+                spelling,
+                f"is nearly {texts[other]!r:.60} of line {column.lines[column.row_of(other)]}; "
+                f"spell them alike, or keep them apart with {column.option('nominal')}",
+            )
+
+
+def own_meanings(column: Gathered, markers: frozenset[str] | None, *, literal: bool) -> Meanings:
+    """The values of a column that declares none: numbers if all are, and otherwise text.
+
+    `literal` keeps apart whatever is spelled differently, such as Yes and yes, or 1.1 and 1.10.
+    """
+    texts = _texts(column, markers)
+    numbers: Meanings = {}
+    for spelling, text in texts.items():
+        if _PADDED.match(text) or (number := _number(column, text)) is None or number != number:
+            break
+        numbers[spelling] = number
+    else:
+        if not literal or len(set(numbers.values())) == len(set(texts.values())):
+            return numbers
+    if not literal:
+        _refuse_variants(column, texts)
+    return dict(texts)
+
+
+def _near_matches(column: Gathered, texts: Mapping[str, str], values: Sequence[Label]) -> Meanings:
+    """The one value, if any, that each text equals as a number or in another letter case."""
+
+    def key(text: str) -> Label:
+        number = None if _PADDED.match(text) else _number(column, text)
+        return folded(text) if number is None else number
+
+    by_key: dict[Label, list[Label]] = {}
+    for value in values:
+        by_key.setdefault(key(str(value)) if isinstance(value, str | bool) else value, []).append(
+            value
+        )
+    matches = {spelling: by_key.get(key(text), []) for spelling, text in texts.items()}
+    return {spelling: found[0] for spelling, found in matches.items() if len(found) == 1}
+
+
+def declared_meanings(
+    column: Gathered, values: Sequence[Label], markers: frozenset[str] | None, *, literal: bool
+) -> Meanings:
+    """The spellings as `values`, where the text 1 may be the number and TRUE the boolean.
+
+    A spelling that is none of them, and is not missing, stands for its own text.
+    """
+    exact = {_tidy(str(value)): value for value in values}
+    exact |= {value: value for value in values if isinstance(value, str)}
+    gaps = GAPS if markers is None else markers
+    meanings: Meanings = {}
+    others = {}
+    for spelling in filter(None, column.spellings):
+        if (text := spelling if spelling in exact else _tidy(spelling)) in exact:
+            meanings[spelling] = exact[text]
+        elif text not in gaps:
+            others[spelling] = text
+    near = {} if literal or not others else _near_matches(column, others, values)
+    for spelling, value in near.items():
+        if folded(others[spelling]) == folded(str(value)):
+            rivals = {other: _tidy(other) for other, meant in meanings.items() if meant == value}
+            _refuse_variants(column, rivals | {spelling: others[spelling]})
+    if near:
+        pairs = some(f"{others[spelling]} as {value}" for spelling, value in near.items())
+        column.listener.assumed(f"read, in {column.name}: {pairs}")
+    return {**others, **meanings, **near}
+
+
+def coded(
+    column: Gathered, meanings: Meanings, values: Sequence[Label], *, allow_unseen: bool = False
+) -> "array[float]":
+    """The column as indices into `values`.  [DATA-2]"""
+    codes: dict[Label | None, float] = {value: code for code, value in enumerate(values)}
+    if unseen := [spelling for spelling, value in meanings.items() if value not in codes]:
+        if not allow_unseen:
+            raise column.error(unseen[0], f"is not among {some(map(repr, values))}")
+        column.listener.assumed(f"new to the tree, in {column.name}: {some(map(_tidy, unseen))}")
+    codes[None] = math.nan
+    return column.recoded([codes.get(meanings.get(cell), UNSEEN) for cell in column.spellings])
