@@ -1,7 +1,8 @@
 """The paper's two-stage tree."""
 
-from exactree.directions import LDA, Axes
+from exactree.directions import LDA, Axes, MeanDifferences
 from exactree.pruning import CostComplexity
+from exactree.pruning.refinement import Refined
 from exactree.rules import Dialect, Limits
 from exactree.rules.widest_gap import widest_gap
 
@@ -10,9 +11,9 @@ _PRUNING = CostComplexity(default_folds=5)
 # [TSDT-1]
 TSDT = Dialect(
     "tsdt",
-    directions=(Axes(), LDA()),
+    directions=(Axes(), LDA(least=0.1), MeanDifferences(least=0.1)),
     tie_break=widest_gap,
     limits=Limits(min_leaf=2, zero_gain=False),
     pruning=_PRUNING,
-    pruners={"ccp": _PRUNING},
+    pruners={"ccp": _PRUNING, "refined": Refined(default_folds=5)},
 )

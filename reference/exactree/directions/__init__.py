@@ -3,7 +3,7 @@
 from exactree.directions.basic import Axes, Fixed
 from exactree.directions.climbing import HillClimbing
 from exactree.directions.components import ICA, PCA, Householder
-from exactree.directions.discriminant import LDA, MeanDifferences
+from exactree.directions.discriminant import LDA, MaxMargin, MeanDifferences
 from exactree.directions.estimated import Estimated
 from exactree.directions.exhaustive import Exhaustive
 from exactree.directions.finder import Finder, candidate_features
@@ -20,6 +20,7 @@ __all__ = [
     "Fixed",
     "HillClimbing",
     "Householder",
+    "MaxMargin",
     "MeanDifferences",
     "candidate_features",
     "finders_from",

@@ -34,4 +34,4 @@ class Estimated(ABC):
             for cloud in clouds(records, self.max_terms)
             for direction in self.directions(cloud, terms)
         )
-        return list(dict.fromkeys(normal for normal in normals if normal is not None))
+        return [normal for normal in normals if normal is not None]

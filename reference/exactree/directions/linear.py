@@ -37,7 +37,10 @@ def combination(factors: Vector, vectors: Matrix) -> list[float]:
 
 
 def solve(matrix: Matrix, targets: Matrix) -> list[list[float]]:
-    """The u with A·u = b for each target b, by Cholesky's A = L·Lᵀ. A is positive definite."""
+    """The u with A·u = b for each target b, by Cholesky's A = L·Lᵀ.
+
+    A is positive definite, and only its lower triangle is read.
+    """
     lower: list[list[float]] = []
 
     def substituted(triangle: Matrix, target: Vector) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Any
 from exactree.directions.basic import Axes, Fixed
 from exactree.directions.climbing import HillClimbing
 from exactree.directions.components import ICA, PCA, Householder
-from exactree.directions.discriminant import LDA, MeanDifferences
+from exactree.directions.discriminant import LDA, MaxMargin, MeanDifferences
 from exactree.directions.exhaustive import Exhaustive
 from exactree.directions.finder import Finder
 from exactree.errors import OptionError
@@ -18,6 +18,7 @@ FINDERS: dict[str, Finder] = {
     "ica": ICA(),
     "means": MeanDifferences(),
     "lda": LDA(),
+    "margin": MaxMargin(),
     "householder": Householder(),
     "oc1": HillClimbing(),
     "exhaustive": Exhaustive(),

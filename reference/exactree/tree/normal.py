@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from operator import add
+from functools import partial
+from operator import itemgetter, mul
 
 from exactree.data import Table
 from exactree.errors import ExactreeError, OptionError
@@ -31,6 +32,11 @@ def canonical_factor(terms: Terms) -> Rational:
     """What makes the first weight positive, and a lone weight 1.  [TIE-2]"""
     first = terms[0][1]
     return 1 / Fraction(first) if len(terms) == 1 else 1 if first > 0 else -1
+
+
+def _over_one_denominator(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], int]:
+    common = math.lcm(*[bottom for _, bottom in ratios])
+    return [top * (common // bottom) for top, bottom in ratios], common
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +71,31 @@ class Normal:
         return cls(((attribute, 1),))
 
     @property
-    def direction(self) -> Terms:
-        """The weights with the first scaled to 1: equal exactly for parallel normals."""
-        return tuple((j, Fraction(weight, self.terms[0][1])) for j, weight in self.terms)
+    def direction(self) -> tuple[tuple[int, int], ...]:
+        """The weights as coprime integers, the first positive: equal just for parallel normals."""
+        weights, _ = _over_one_denominator([weight.as_integer_ratio() for _, weight in self.terms])
+        common = math.gcd(*weights) if weights[0] > 0 else -math.gcd(*weights)
+        return tuple([(j, w // common) for (j, _), w in zip(self.terms, weights, strict=True)])
 
     def project(self, table: Table, rows: Sequence[int]) -> Projection:
         """Each row's w·x, exactly. It is missing if any value that it needs is.  [TWO-3]"""
         if self.axis is not None:
             return Projection(table.columns[self.axis])
-        columns = [table.scaled(j) for j, _ in self.terms]
-        steps = [Fraction(w, c.denominator) for (_, w), c in zip(self.terms, columns, strict=True)]
-        denominator = math.lcm(*(step.denominator for step in steps))
-        known = rows
-        for j in table.incomplete.intersection(j for j, _ in self.terms):
-            known = [row for row in known if not math.isnan(table.columns[j][row])]
-        sums: list[float] = [0] * len(known)
-        for step, column in zip(steps, columns, strict=True):
-            factor, numerators = int(step * denominator), column.numerators
-            sums = list(map(add, sums, [factor * numerators[row] for row in known]))
-        values = dict.fromkeys(rows, math.nan)
-        values.update(zip(known, sums, strict=True))
+        columns, ratios, known = [], [], rows
+        for j, weight in self.terms:
+            scaled, (top, bottom) = table.scaled(j), weight.as_integer_ratio()
+            columns.append(scaled.numerators)
+            ratios.append((top, bottom * scaled.denominator))
+            if j in table.incomplete:
+                known = [row for row in known if not math.isnan(table.columns[j][row])]
+        factors, denominator = _over_one_denominator(ratios)
+        values = {} if len(known) == len(rows) else dict.fromkeys(rows, math.nan)
+        if known:
+            gather = itemgetter(
+                *known, known[0]
+            )  # the repeat makes it give a tuple for one row too
+            cells = zip(*map(gather, columns), strict=True)
+            values.update(
+                zip(known, map(sum, map(partial(map, mul, factors), cells)), strict=False)
+            )
         return Projection(values, denominator)
