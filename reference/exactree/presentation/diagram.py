@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from exactree.presentation.cards import Card, answers, card_for, top_of
 from exactree.presentation.palette import INK, MUTED, PAPER, RULE, colour, tint
+from exactree.rules.checks import whole
 from exactree.tree import Branch, Tree
 from exactree.tree.text import shown
 
@@ -71,6 +72,10 @@ class Place:
     stem: tuple[tuple[float, float], ...] = ()  # the edge from its parent
 
     @property
+    def edge(self) -> list[Shape]:
+        return [Stroke(self.stem)] if self.stem else []
+
+    @property
     def height(self) -> float:
         return LINE * len(self.card.title) + (LINE + BAR) * bool(self.card.counts) + PADDING + 1
 
@@ -90,14 +95,13 @@ class Diagram:
     def shapes(self) -> Iterator[Shape]:
         yield from self.key
         for index, place in self.places.items():
-            yield from edge_shapes(place, index)
+            yield from place.edge
+            yield from margin_shapes(place, index)
             yield from card_shapes(place, place.card)
 
 
-def edge_shapes(place: Place, index: int) -> Iterator[Shape]:
-    """What surrounds a card: the edge into it, its number and its note."""
-    if place.stem:
-        yield Stroke(place.stem)
+def margin_shapes(place: Place, index: int) -> Iterator[Shape]:
+    """What surrounds a card: the answer that leads to it, its number and its note."""
     for up, line in enumerate(reversed(place.answer)):
         yield Words(place.x, place.y - 5 - LINE * up, line, SMALL)
     below = place.y + place.height
@@ -113,8 +117,9 @@ def card_shapes(place: Place, card: Card) -> Iterator[Shape]:
     left, bottom = place.x - place.width / 2, place.y + place.height
     fill, line = (PAPER, MUTED) if card.label is None else (tint(card.label), colour(card.label))
     yield Box(left, place.y, place.width, place.height, fill, line)
+    top = place.y + 1 + LINE * (len(place.card.title) - len(card.title)) / 2
     for row, text in enumerate(card.title, 1):
-        yield Words(place.x, place.y + 1 + LINE * row, text, LARGE, bold=True)
+        yield Words(place.x, top + LINE * row, text, LARGE, bold=True)
     if card.counts:
         yield Words(place.x, bottom - BAR - PADDING, card.tally, SMALL, MUTED)
     start, room, total = left + 6, place.width - 12, sum(card.counts)
@@ -205,7 +210,7 @@ def _key(tree: Tree, room: float) -> tuple[list[Shape], float, float]:
 
 def lay_out(tree: Tree, max_nodes: int = MAX_NODES) -> Diagram:
     """The top of a tree; a subtree that does not fit is stood for by its number of leaves."""
-    places = _places(tree, top_of(tree, max_nodes, MAX_DEPTH))
+    places = _places(tree, top_of(tree, whole(1)("max_nodes", max_nodes), MAX_DEPTH))
     families = {
         index: node.children
         for index in places

@@ -28,7 +28,9 @@ Part = Markup | str  # a plain string is our own prose
 def _marked(part: Part) -> Markup:
     if isinstance(part, Markup):
         return part
-    return Markup(part, re.sub(r"[\\`*_<$&]", r"\\\g<0>", part), escape(part))
+    html = re.sub(r"\[[A-Z][A-Z\d]+-\d+\]", r"<cite>\g<0></cite>", escape(part))
+    html = re.sub(r"\[[\d.,/~ ]{1,30}\]", r'<span class="whole">\g<0></span>', html)
+    return Markup(part, re.sub(r"[\\`*_<$&]", r"\\\g<0>", part), html)
 
 
 def quoted(words: str) -> Markup:

@@ -77,6 +77,10 @@ def _format(args: argparse.Namespace) -> str:
     return str(form)
 
 
+def _max_nodes(args: argparse.Namespace) -> int:
+    return MAX_NODES if args.max_nodes is None else int(args.max_nodes)
+
+
 def _tree(args: argparse.Namespace) -> Tree:
     if args.tree:
         return load_tree(args.tree)
@@ -89,7 +93,7 @@ def _drawn(args: argparse.Namespace) -> Picture:
     if args.picture == "impurity":
         return pictures.draw_impurity()
     if args.picture == "tree":
-        return pictures.draw_tree(_tree(args), args.max_nodes or MAX_NODES)
+        return pictures.draw_tree(_tree(args), _max_nodes(args))
     saved = load_tree(args.tree) if args.tree else None
     dialect = resolve(args.dialect, **dialect_options(args))
     data = load_data(args, saved.schema if saved else None)
@@ -108,7 +112,7 @@ def run(args: argparse.Namespace) -> int:
     if form == "dot":
         emit(to_dot(_tree(args)), args.output)
     elif form == "svg" and args.picture == "tree":
-        emit(to_svg(_tree(args), args.max_nodes or MAX_NODES), args.output)
+        emit(to_svg(_tree(args), _max_nodes(args)), args.output)
     else:
         emit(_drawn(args).to_bytes(form), args.output)
     return 0

@@ -24,11 +24,13 @@ function draw() {
   for (const part of all("[data-from]")) {
     part.style.display = Number(part.dataset.from) <= current ? "" : "none";
   }
+  for (const part of all("[data-cut]")) {
+    part.classList.toggle("cut", Number(part.dataset.cut) <= current);
+  }
   for (const node of all(".node")) {
-    node.classList.toggle("cut", Number(node.dataset.cut) <= current);
     node.classList.toggle("current", nodesOf(steps[current]).includes(node.dataset.node));
   }
-  centre(current === last ? one("#final rect[rx]") : (one(".current > g") ?? one(".node > g")));
+  centre(current === last ? one("#final rect[rx]") : (one(".current rect") ?? one(".node rect")));
 }
 
 function show(number) {
@@ -47,7 +49,7 @@ one("#slider").oninput = (event) => show(Number(event.target.value));
 one("#back").onclick = () => show(current - 1);
 one("#next").onclick = () => show(current + 1);
 one("#whole").onclick = (event) => {
-  event.target.setAttribute("aria-pressed", figure.classList.toggle("whole"));
+  event.target.setAttribute("aria-pressed", figure.classList.toggle("fitted"));
   draw();
 };
 

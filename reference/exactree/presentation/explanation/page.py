@@ -6,7 +6,7 @@ from html import escape
 from string import Template
 
 from exactree.presentation.cards import card_for
-from exactree.presentation.diagram import Diagram, card_shapes, edge_shapes, lay_out
+from exactree.presentation.diagram import Diagram, card_shapes, lay_out, margin_shapes
 from exactree.presentation.explanation.pruning import Step
 from exactree.presentation.markup import Markup, asset
 from exactree.presentation.run import Run
@@ -15,7 +15,7 @@ from exactree.tree import Tree
 
 
 def _cut_at(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> dict[int, int]:
-    """The step that removes each node, for those that pruning removes."""
+    """The step that removes each node; for one that stays, a step past the end."""
     sizes = tree.fold(lambda _: 1, lambda _, below: 1 + sum(below))
 
     def subtree(top: int) -> set[int]:
@@ -27,15 +27,18 @@ def _cut_at(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> dict[int, in
         if step.raised is not None:
             removed.append(subtree(step.nodes[0]) - subtree(step.raised))
         cut = dict.fromkeys(set().union(*removed), number) | cut
-    return cut
+    return dict.fromkeys(diagram.places, len(steps)) | cut
 
 
 def _nodes(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> Iterator[str]:
     """Each node, with a face for each state that it passes through, and the step of each."""
     reached = {index: number for number, index in enumerate(diagram.places)}
     cut = _cut_at(tree, diagram, steps)
+    unused = cut.copy()  # an edge stays while it leads to any node, such as a raised one
+    for index in reversed(list(diagram.places)[1:]):
+        unused[tree.parents[index]] = max(unused[tree.parents[index]], unused[index])
     for index, place in diagram.places.items():
-        waiting = replace(place.card, title=["?", *[""] * len(place.card.title[1:])], label=None)
+        waiting = replace(place.card, title=["?"], label=None)
         faces = {-1: waiting, reached[index]: place.card}
         for number, step in enumerate(steps):
             if index in step.leaves:
@@ -44,15 +47,19 @@ def _nodes(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> Iterator[str]
             f'<g data-from="{number}">{elements(card_shapes(place, card))}</g>'
             for number, card in faces.items()
         )
-        times = f'data-from="{reached.get(tree.parents.get(index, -1), -1)}"'
-        times += f' data-cut="{cut[index]}"' if index in cut else ""
-        edge = elements(edge_shapes(place, index))
-        yield f'<g class="node" data-node="{index}" {times}>{edge}{drawn}</g>'
+        seen = reached[tree.parents[index]] if index else 0
+        yield (
+            f'<g data-from="{seen}"><g data-cut="{unused[index]}">{elements(place.edge)}</g>'
+            f'<g class="node" data-node="{index}" data-cut="{cut[index]}">'
+            f"{elements(margin_shapes(place, index))}{drawn}</g></g>"
+        )
 
 
 def _section(step: Step, phase: str) -> str:
     nodes = " ".join(map(str, step.nodes))
     body = "".join(block.html for block in step.blocks)
+    if step.raised is not None:
+        body += "<p>The picture goes on showing the counts from growth.</p>"
     return f'<section data-phase="{phase}" data-nodes="{nodes}">{body}</section>\n'
 
 

@@ -201,7 +201,7 @@ def _weakest_links(event: AlphaChoice, trimming: Trimming) -> Iterator[Step]:
     choice = _why_alpha(event, pruner)
     yield Step([heading("Pruning"), paragraph(method), *tables, choice, *_fate(event, trimming)])
     for k in (k for k in range(step_taken(event) + 1) if trimming.wants(*links[k])):
-        working = [paragraph("What is cut lowers R by nothing, so it goes at any price.")]
+        working = [paragraph("Growth did not lower R here at all, so this goes at any price.")]
         if k:
             now, then = steps[k], steps[k - 1]
             saved = f"({figure.brief(now.risk)} - {figure.brief(then.risk)})"

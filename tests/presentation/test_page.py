@@ -1,0 +1,126 @@
+"""The page, in a real browser."""
+
+from itertools import combinations
+
+import pytest
+
+from exactree.presentation import explain
+from tests import outside
+from tests.presentation.samples import IRIS, LOAN, WEATHER, named, noisy
+
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+BOXES = "parts => parts.map(p => p.getBoundingClientRect().toJSON()).filter(box => box.width)"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright, chromium = outside.module("playwright.sync_api"), outside.program("chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens HTML from a file, and at the end demands that it fetched nothing and never failed."""
+    page, file, trouble = browser.new_page(offline=True), tmp_path / "page.html", []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
+
+    def open_page(html):
+        file.write_text(html, "utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert trouble == []
+
+
+def state(page):
+    """The heading, the nodes in sight, the current ones and those that were cut."""
+    nodes = "nodes => nodes.map(node => Number(node.dataset.node))"
+    picked = (
+        page.locator(f".node{which}:visible").evaluate_all(nodes)
+        for which in ("", ".current", ".cut")
+    )
+    return page.locator("h2:visible").inner_text().partition(":")[0], *picked
+
+
+def test_stepping_through_growth_and_pruning(opened):
+    page = opened(explain(LOAN, prune="pessimistic", penalty=2).to_html())
+    everything, seen = list(range(7)), [state(page)]
+    assert page.is_disabled("#back")
+    while page.is_enabled("#next"):
+        page.click("#next")
+        seen.append(state(page))
+    assert seen == [
+        ("Node 0", [0, 1, 6], [0], []),
+        ("Node 1", [0, 1, 2, 3, 6], [1], []),
+        ("Node 2", [0, 1, 2, 3, 6], [2], []),
+        *((f"Node {node}", everything, [node], []) for node in range(3, 7)),
+        ("Pruning", everything, [], []),
+        ("Pruning node 3", everything, [3], [4, 5]),  # 1 + 2 against 2 + 2
+        ("Pruning node 1", everything, [1], [2, 3, 4, 5]),  # 3 + 2 against 2 + 3
+        ("Pruning node 0", everything, [0], [1, 2, 3, 4, 5, 6]),
+        ("The tree", [], [], []),
+    ]
+    assert page.is_visible("#final svg")
+
+
+def test_keys_slider_and_clicks(opened):
+    page = opened(explain(WEATHER, dialect="id3").to_html())
+    for key, heading in [("ArrowRight", "Node 1"), ("End", "The tree"), ("ArrowLeft", "Node 7")]:
+        page.keyboard.press(key)
+        assert state(page)[0] == heading
+    page.click('[data-node="4"]')
+    assert state(page)[0] == "Node 4"
+    page.fill("#slider", "0")
+    assert state(page)[0] == "Node 0"
+
+
+def test_a_notebook_gets_the_same_page_in_a_frame(opened):
+    frame = opened(explain(named("<b>"))._repr_html_()).frame_locator("iframe")
+    frame.locator("#next").click()
+    assert frame.locator("h2:visible").inner_text() == "Node 1: <b> <= 2.5"
+
+
+def overlap(a, b):
+    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+    return across > 0 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 2
+
+
+def within(a, b):
+    return (
+        b["left"] <= a["left"] < a["right"] <= b["right"]
+        and b["top"] <= a["top"] < a["bottom"] <= b["bottom"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        (WEATHER, {}),
+        (noisy(), {"max_leaves": 60}),
+        (IRIS, {"dialect": "tsdt"}),
+        (named("WWW年收入（万元）"), {}),
+    ],
+    ids=["small", "60 leaves", "oblique", "wide letters"],
+)
+def test_nothing_overlaps_or_is_cut_off(opened, data, options):
+    page = opened(explain(data, **options).to_html())
+    assert page.evaluate(
+        "[...document.querySelectorAll('.table')].every(t => t.scrollWidth <= t.clientWidth)"
+    )
+    page.keyboard.press("End")
+    (picture,), cards, words = (
+        page.locator(part).evaluate_all(BOXES)
+        for part in ("#final svg", "#final rect[rx]", "#final text")
+    )
+    assert all(within(box, picture) for box in cards + words)
+    assert not any(overlap(a, b) for boxes in (cards, words) for a, b in combinations(boxes, 2))
+    assert all(within(box, card) for box in words for card in cards if overlap(box, card))
+    page.click("#whole")
+    assert page.locator("figure").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
