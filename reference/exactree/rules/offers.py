@@ -1,0 +1,156 @@
+"""The first step of C4.5's selection: the one split that each feature offers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from operator import attrgetter
+
+from exactree.criteria import ENTROPY, split_information
+from exactree.exact import Rational, log2
+from exactree.exact.lazy import ZERO, Lazy
+from exactree.splits import Feature, Search, Split, Terms
+from exactree.splits.fast.masses import entropy_mass, mass_error
+from exactree.splits.fast.sieve import MAX_WEIGHT
+from exactree.splits.search import signature
+from exactree.tree import Normal
+
+LARGEST_LEAST_SIDE = Fraction(25)
+
+
+@dataclass(slots=True)
+class Offer:
+    """A split with the figures by which it is chosen. `gain` is net of the penalty."""
+
+    split: Split
+    cuts: int  # T; a nominal split is charged as one cut, which is free
+    gain: Lazy
+    information: Lazy
+    score: Lazy
+
+
+def mdl_penalty(cuts: int, weight: Rational) -> Lazy:
+    """log₂(T)/W, the bits a case that it takes to name one of T cuts.  [C45-4]"""
+    return Lazy(near := math.log2(cuts), 2.0**-48 * near, lambda: log2(cuts)) / Lazy.of(weight)
+
+
+def least_side(known: Rational, classes: int, min_cases: Rational) -> Rational:
+    """A tenth of the known weight per class, but at least m, and else at most 25.  [C45-3]"""
+    tenth = Fraction(known, 10 * classes)
+    return min_cases if tenth <= min_cases else min(tenth, LARGEST_LEAST_SIDE)
+
+
+def gain_and_information(split: Split) -> tuple[Lazy, Lazy]:
+    """A split's gain and its split information, with the missing weight set aside.  [MISS-2]"""
+    table, sizes = split.table, [*map(sum, split.table), split.aside]
+    gain, information, error = 0.0, 0.0, math.inf
+    if (weight := sum(sizes)) <= MAX_WEIGHT:
+        known = entropy_mass(list(map(sum, zip(*table, strict=True))))
+        gain = (known - math.fsum(map(entropy_mass, table))) / weight
+        information, error = entropy_mass(sizes) / weight, 2 * mass_error(weight) / weight
+    return (
+        Lazy(gain, error, lambda: split.score(ENTROPY)),
+        Lazy(information, error, lambda: split_information([[size] for size in sizes])),
+    )
+
+
+def scanned(offers: Sequence[Offer], by: Callable[[Offer], Lazy], tolerance: Lazy) -> list[Offer]:
+    """The pick of a scan, and then the others that nothing beats by the tolerance.  [J48-2]
+
+    The scan replaces its pick only by an offer that beats it.
+    """
+    if len(offers) < 2:
+        return list(offers)
+    pick = top = offers[0]
+    for offer in offers[1:]:
+        if by(offer).exceeds(by(top), ZERO):
+            top = offer
+            if by(offer).exceeds(by(pick), tolerance):
+                pick = offer
+    return [pick, *(o for o in offers if o is not pick and not by(top).exceeds(by(o), tolerance))]
+
+
+@dataclass
+class Bidding:
+    """The offers at one node. `terms` are the dialect's."""
+
+    search: Search
+    terms: Terms
+    min_cases: Rational
+    tolerance: Rational
+    counts_rows: bool
+    # Equal tables share their figures, and so tie without any arithmetic.
+    _figures: dict[object, tuple[Lazy, Lazy, Lazy]] = field(default_factory=dict)
+    _terms: dict[tuple[int, int], Terms | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.margin, self.weight = Lazy.of(self.tolerance), self.search.records.weight
+        self.nominal_terms = self._sized(self.min_cases)
+
+    def _sized(self, least: Rational) -> Terms:
+        least = max(least - self.tolerance + self.terms.leeway, self.terms.min_weight)
+        return replace(self.terms, min_weight=least, two_children_suffice=True)
+
+    def terms_for(self, feature: Feature) -> Terms | None:
+        """Which of a feature's splits are candidates; None if none is.  [C45-2] [C45-3] [J48-3]"""
+        if isinstance(feature, int):
+            return self.nominal_terms
+        records = self.search.records
+        rows, known = self.search.known(feature)
+        if (rows, known) not in self._terms:
+            classes = len(records.data.classes)
+            least = least_side(Fraction(known, records.scale), classes, self.min_cases)
+            is_few = self.counts_rows and 2 * least - rows > self.tolerance
+            terms = None if is_few else replace(self._sized(least), criterion=ENTROPY)
+            self._terms[rows, known] = terms
+        return self._terms[rows, known]
+
+    def priced(self, split: Split, cuts: int = 1) -> Offer:
+        key = None if self.tolerance else (signature(split), cuts)
+        if key is None or (figures := self._figures.get(key)) is None:
+            gain, information = gain_and_information(split)
+            if cuts > 1:
+                gain -= mdl_penalty(cuts, self.weight)
+            score = gain / information if self.terms.criterion.is_ratio else gain
+            figures = self._figures[key] = gain, information, score
+        return Offer(split, cuts, *figures)
+
+    def _near_best(
+        self, feature: Feature, terms: Terms, cuts: int, by: Callable[[Offer], Lazy]
+    ) -> list[Offer]:
+        """The candidates that a scan could pick, and each on which its pick could depend.
+
+        A scan forgets whatever lies more than its tolerance below all of these.
+        """
+        tolerance = self.margin.near
+        slack = 4 * tolerance
+        floor = None
+        if isinstance(feature, Normal):
+            penalty = mdl_penalty(cuts, self.weight)
+            floor = penalty.near - penalty.error if penalty.error < 1 else None
+        while True:
+            found = self.search.contenders([feature], terms, slack=slack, floor=floor)
+            offers = [self.priced(split, cuts) for split in found]
+            if len(offers) < 2 or not 0 < slack < 16:
+                return offers
+            edge = max(by(offer).near for offer in offers) - slack
+            if all(
+                abs(by(offer).near - edge - tolerance) > tolerance + 2 * by(offer).error
+                for offer in offers
+            ):
+                return offers
+            slack *= 4
+
+    def best_of(self, feature: Feature) -> list[Offer]:
+        """A feature's offer, and then those that tie with it.  [C45-2] [C45-3] [J48-7]
+
+        A cut is chosen by its gain, and a grouping by the dialect's criterion.
+        """
+        if (terms := self.terms_for(feature)) is None:
+            return []
+        cuts, by = 1, attrgetter("score")
+        if isinstance(feature, Normal):
+            cuts, by = self.search.cut_count(feature, terms), attrgetter("gain")
+        return scanned(self._near_best(feature, terms, cuts, by), by, self.margin) if cuts else []
