@@ -1,0 +1,170 @@
+"""A Weka J48 model, from the text that Weka prints and the data that it was trained on."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+from exactree.data import Attribute, Dataset, Schema, conformed
+from exactree.dialects import resolve
+from exactree.dialects.c45 import J48, WEKA_TOLERANCE
+from exactree.errors import ExactreeError, TreeError
+from exactree.exact import parse
+from exactree.importers.j48_text import Line, printout_of
+from exactree.importers.spellings import Spellings
+from exactree.pruning import recounted
+from exactree.rules.snapping import SnappedWithTolerance
+from exactree.tree import Branch, Condition, Grouping, Leaf, Node, Normal, Spread, Tree, flatten
+
+_SIGN = re.compile(r"(?= (<=|>|!=|=) )")
+_PRINTED_TO = 5.0001e-7  # six decimals
+_MAX_LINE = 10_000
+
+
+@dataclass(slots=True)
+class _Edge:
+    """A line's condition, with the leaf or the further edges that it leads to."""
+
+    line: Line
+    attribute: int = 0
+    sign: str = ""
+    value: str = ""
+    leaf: Leaf | None = None
+    below: list["_Edge"] = field(default_factory=list)
+
+
+class _Reader:
+    """Weka quotes nothing, so a line is divided where the data's own names fit."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.columns = {a.name: j for j, a in enumerate(data.table.attributes)}
+        self.names, self.classes = Spellings(self.columns), Spellings(data.classes)
+        self.labels = {label: index for index, label in enumerate(data.classes)}
+
+    def leaf(self, line: Line) -> tuple[str, Leaf]:
+        """The line's condition, and its leaf."""
+        if line.stated is None:
+            raise line.error(f"expected a leaf such as ': yes (3.0/1.0)' to end {line.words!r:.80}")
+        for colon in re.finditer(": ", line.words):
+            if (label := self.classes.find(line.words[colon.end() :])) is not None:
+                return line.words[: colon.start()], Leaf(self.labels[label], (), line.stated)
+        raise line.error(f"the data has no class {line.words.rpartition(': ')[2]!r:.60}")
+
+    def edge(self, line: Line, *, is_leaf: bool) -> _Edge:
+        if len(line.words) > _MAX_LINE:
+            raise line.error(f"it is longer than {_MAX_LINE:,} characters")
+        words, leaf = self.leaf(line) if is_leaf else (line.words, None)
+        if not words and leaf is not None:
+            return _Edge(line, leaf=leaf)
+        signs = list(_SIGN.finditer(words))
+        for sign in reversed(signs):
+            if (name := self.names.find(words[: sign.start()])) is not None:
+                value = words[sign.end(1) + 1 :]
+                return _Edge(line, self.columns[str(name)], sign[1], value, leaf)
+        if signs:
+            raise line.error(f"the data has no column {words[: signs[0].start()]!r:.60}")
+        raise line.error(f"expected a condition such as 'x <= 3', found {words!r:.60}")
+
+    def edges(self, lines: list[Line]) -> list[_Edge]:
+        """Every edge in preorder, after one that stands for the root."""
+        edges = [_Edge(lines[0])]
+        path = edges.copy()
+        for line, following in zip(lines, [*lines[1:], None], strict=True):
+            if line.depth >= len(path):
+                raise line.error("it is indented further than its parent allows")
+            edge = self.edge(line, is_leaf=following is None or following.depth <= line.depth)
+            path[line.depth].below.append(edge)
+            path[line.depth + 1 :] = [edge]
+            edges.append(edge)
+        return edges
+
+
+def _schema(edges: list[_Edge], data: Dataset) -> Schema:
+    """The data's schema, with each nominal column's values as a multiway branch lists them."""
+    attributes = list(data.table.attributes)
+    listed = {e.below[0].attribute: e.below for e in edges if _is_multiway(e.below)}
+    for j, below in listed.items():
+        name, own = attributes[j].name, attributes[j].values
+        if attributes[j].is_numeric:
+            own = tuple(value for value, _ in data.table.ascending(j))
+        values = Spellings(own).adopt([edge.value for edge in below])
+        if len(set(values)) < len(values):
+            raise below[0].line.error(f"a value of {name!r} has two branches")
+        for value in set(own).difference(values):
+            raise below[0].line.error(f"no branch takes the value {value!r:.60} of {name!r}")
+        attributes[j] = Attribute(name, "nominal", values)
+    return replace(data.schema, attributes=tuple(attributes))
+
+
+def _is_multiway(below: list[_Edge]) -> bool:
+    return len(below) > 1 and all(
+        e.sign == "=" and e.attribute == below[0].attribute for e in below
+    )
+
+
+def _cut(edge: _Edge, data: Dataset) -> Condition:
+    """The threshold was the first training value that rounds to the printed one.  [J48-9]"""
+    try:
+        printed = float(parse(edge.value))
+    except (ExactreeError, OverflowError):
+        raise edge.line.error(f"the threshold {edge.value!r:.60} is not a number") from None
+    column, reach = data.table.ascending(edge.attribute), _PRINTED_TO + abs(printed) * 2**-51
+    start = bisect_left(column, printed - reach, key=itemgetter(0))
+    near = column[start : bisect_right(column, printed + reach, key=itemgetter(0))]
+    value, _ = min(near, key=itemgetter(1), default=(printed, 0))
+    return SnappedWithTolerance(WEKA_TOLERANCE).test_at(Normal.along(edge.attribute), value)
+
+
+def _test(below: list[_Edge], data: Dataset) -> Condition:
+    first, signs = below[0], [edge.sign for edge in below]
+    attribute = data.table.attributes[first.attribute]
+    is_pair = len({(edge.attribute, edge.value) for edge in below}) == 1
+    if is_pair and signs == ["<=", ">"] and attribute.is_numeric:
+        return _cut(first, data)
+    values, spellings = attribute.values, Spellings(attribute.values)
+    if is_pair and signs == ["=", "!="] and (value := spellings.find(first.value)) is not None:
+        rest = tuple(code for code, other in enumerate(values) if other != value)
+        return Grouping(first.attribute, ((values.index(value),), rest))
+    if _is_multiway(below) and spellings.adopt([edge.value for edge in below]) == values:
+        return Grouping(first.attribute, tuple((code,) for code in range(len(values))))
+    raise first.line.error(
+        f"this branch and its siblings are not one whole test of the {attribute.kind} "
+        f"column {attribute.name!r}"
+    )
+
+
+def _nodes(root: _Edge, data: Dataset) -> tuple[Node, ...]:
+    def expand(edge: _Edge) -> tuple[Node, Sequence[_Edge]]:
+        if edge.leaf is not None:
+            return edge.leaf, ()
+        return Branch(_test(edge.below, data), Spread(), 0), edge.below
+
+    is_one_leaf = len(root.below) == 1 and not root.below[0].sign
+    return flatten(root.below[0] if is_one_leaf else root, expand)
+
+
+def _with_counts(tree: Tree, data: Dataset) -> Tree:
+    """Weka prints no class counts, and prediction needs them. Each leaf keeps its printed label."""
+    pairs = zip(tree.nodes, recounted(tree, data).nodes, strict=True)
+    nodes = (
+        replace(old, counts=new.counts) if isinstance(old, Leaf) else new for old, new in pairs
+    )
+    return replace(tree, nodes=tuple(nodes))
+
+
+def read_j48(text: str, data: Dataset) -> Tree:
+    """The tree in J48's output, with the settings that the output shows.  [J48-9]"""
+    printout = printout_of(text)
+    edges = _Reader(data).edges(printout.lines)
+    data = conformed(_schema(edges, data), data)
+    options = printout.options
+    if any(edge.sign == "!=" for edge in edges):
+        options = options | {"nominal_split": "one_vs_rest"}
+    recipe = resolve(J48, **options).recipe
+    tree = Tree(data.schema, _nodes(edges[0], data), recipe, voting=J48.voting)
+    sizes = {"Number of Leaves": tree.leaf_count, "Size of the tree": tree.node_count}
+    for what, stated in printout.totals.items():
+        if stated != sizes[what]:
+            raise TreeError(f"the J48 text gives {what} as {stated:,}, but lists {sizes[what]:,}")
+    return _with_counts(tree, data)

@@ -1,0 +1,204 @@
+"""An rpart fit, from the JSON that export_rpart.R writes and the data that it was trained on."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
+from exactree.dialects import resolve
+from exactree.dialects.rpart import RPART
+from exactree.errors import DataError, TreeError
+from exactree.exact import Rational
+from exactree.importers.spellings import Spellings
+from exactree.rules.surrogates import BySurrogates, by_side, larger, with_sizes
+from exactree.tree import (
+    Branch,
+    Condition,
+    Grouping,
+    Hyperplane,
+    Leaf,
+    Node,
+    Normal,
+    Stated,
+    Stay,
+    Surrogate,
+    Surrogates,
+    Tree,
+    flatten,
+    partition,
+)
+from exactree.tree.fields import Fields
+from exactree.tree.loading import parse_json
+
+FORMAT = "exactree-rpart"
+EXPORTER = Path(__file__).with_name("export_rpart.R")
+
+_LEFT, _RIGHT = 1, 3
+
+
+def _options(fit: Fields) -> dict[str, Any]:
+    """The fit's controls as options of the rpart dialect.  [RPART-9]"""
+    for setting in fit["unusual"].each():
+        raise TreeError(f"the fit sets {setting.expect(str)!r:.40}, which the rpart dialect lacks")
+    minsplit, minbucket = (math.floor(fit[name].number()) for name in ("minsplit", "minbucket"))
+    usage, cp, last_cp = fit["usesurrogate"].index(3), fit["cp"].number(), fit["last_cp"].number()
+    options = {
+        "criterion": {"information": "entropy"}.get(name := fit["split"].expect(str), name),
+        "min_split": max(minsplit, 2),
+        "min_leaf": max(minbucket, 1),
+        "max_depth": fit["maxdepth"].number(),
+        "max_surrogates": fit["maxsurrogate"].number() if usage else 0,
+        "follows_majority": usage == 2,
+    }
+    # The table's last CP is the control's own, but for rounding, until `prune` replaces it.
+    if last_cp > cp and not math.isclose(last_cp, cp, rel_tol=2**-48):
+        return options | {"cp": cp, "prune_cp": last_cp}
+    return options | ({"prune": "none"} if cp < 0 else {"cp": cp})
+
+
+def _column(name: str, data: Dataset) -> int:
+    """The column of this name, or else the one whose name R's make.names turns into it."""
+    names = [attribute.name for attribute in data.table.attributes]
+    if name in names:
+        return names.index(name)
+    dotted = [re.sub(r"[^\w.]", ".", own) for own in names]
+    fitting = [j for j, own in enumerate(dotted) if name in (own, f"X{own}", f"`{names[j]}`")]
+    if len(fitting) != 1:
+        raise TreeError(f"the rpart fit uses {name!r:.60}, which is not one column of the data")
+    return fitting[0]
+
+
+def _adopted(texts: Fields, own: Sequence[Label]) -> tuple[Label, ...]:
+    return Spellings(own).adopt([text.expect(str) for text in texts.each()])
+
+
+def _attribute(predictor: Fields, data: Dataset) -> Attribute:
+    """A column as R saw it: a factor has R's levels in R's order, and a logical is ordered."""
+    j = _column(predictor["name"].expect(str), data)
+    own = data.table.attributes[j]
+    if "levels" not in predictor:
+        if own.is_numeric:
+            return own
+        return Attribute(own.name, "ordinal", Spellings(own.values).adopt(["FALSE", "TRUE"]))
+    values = [x for x, _ in data.table.ascending(j)] if own.is_numeric else own.values
+    is_ordered = predictor["ordered"].expect(bool)
+    levels = _adopted(predictor["levels"], values)
+    return Attribute(own.name, "ordinal" if is_ordered else "nominal", levels)
+
+
+def _test(split: Fields, attributes: Sequence[Attribute]) -> tuple[Condition, bool]:
+    """A split's test, and whether its child 0 is rpart's left."""
+    attribute = attributes[j := split["predictor"].index(len(attributes))]
+    if "directions" not in split:
+        threshold, is_left = split["threshold"].number(), split["below_goes_left"].expect(bool)
+        if attribute.is_numeric:
+            return Hyperplane(Normal.along(j), threshold, strict=True), is_left
+        if len(attribute.values) == 2 and 0 < threshold < 1:
+            return Grouping(j, ((0,), (1,))), is_left
+        raise split.error(f"a threshold cannot test the {attribute.kind} {attribute.name!r}")
+    ways = [way.index(_RIGHT + 1) for way in split["directions"].each()]
+    if attribute.is_numeric or len(ways) != len(attribute.values):
+        raise split.error(f"expected a direction for each level of {attribute.name!r}")
+    left, right = (tuple(v for v, w in enumerate(ways) if w == way) for way in (_LEFT, _RIGHT))
+    if not left or not right:
+        raise split.error("every level goes the same way")
+    return Grouping(j, (min(left, right), max(left, right))), left < right
+
+
+def _leaf(node: Fields, classes: int) -> Leaf:
+    counts: list[Rational] = [count.number() for count in node["counts"].each()]
+    if len(counts) > classes or min(counts, default=-1) < 0:
+        raise node["counts"].error(f"expected up to {classes} weights")
+    weight = node["weight"].number()
+    stated = Stated(
+        str(node["id"].expect(int)),
+        node["rows"].expect(int),
+        weight,
+        node["errors"].number(),
+        counts=(*counts, *[0] * (classes - len(counts))),
+        resolution=max(weight, 0) * RPART.precision * 8,  # rpart scales them by its priors
+    )
+    return Leaf(node["label"].index(classes), (), stated)
+
+
+@dataclass(frozen=True)
+class _Builder:
+    """Node k has the children 2k and 2k + 1, so no file can hold a cycle."""
+
+    unused: dict[int, Fields]
+    rule: BySurrogates
+
+    def _take(self, number: int) -> Fields:
+        if number not in self.unused:
+            raise TreeError(f"the rpart fit lacks node {number}")
+        return self.unused.pop(number)
+
+    def _route(
+        self, route: Surrogates, test: Condition, records: Records, children: list[Fields]
+    ) -> Surrogates:
+        """A fit does not store its fallback, so that is worked out from the rows.  [RPART-6]"""
+        if not self.rule.follows_majority:
+            return route
+        rows = [child["rows"].expect(int) for child in children]
+        fallback = self.rule.fallback(sides := by_side(test, records))
+        if self.rule.is_fallback_open(sides):
+            placed = partition(records, test, route)
+            fallback = larger([n - len(part) for n, part in zip(rows, placed, strict=True)])
+        return with_sizes(replace(route, fallback=fallback), rows)
+
+    def expand(self, item: tuple[Fields, Records]) -> tuple[Node, list[tuple[Fields, Records]]]:
+        node, records = item
+        leaf = _leaf(node, len(records.data.classes))
+        if "splits" not in node:
+            return leaf, []
+        splits = [_test(split, records.data.table.attributes) for split in node["splits"].each()]
+        if not splits:
+            raise node["splits"].error("the primary split is missing")
+        (test, is_left), number = splits[0], node["id"].expect(int)
+        children = [self._take(2 * number + side) for side in (not is_left, is_left)]
+        stand_ins = [Surrogate(t, (0, 1) if way == is_left else (1, 0)) for t, way in splits[1:]]
+        route = Surrogates(tuple(stand_ins) if self.rule.max_surrogates else (), Stay())
+        route = self._route(route, test, records, children)
+        below = zip(children, partition(records, test, route), strict=True)
+        return Branch(test, route, leaf.label, stated=leaf.stated), list(below)
+
+    def nodes(self, data: Dataset) -> tuple[Node, ...]:
+        nodes = flatten((self._take(1), Records.of(data)), self.expand)
+        if self.unused:
+            raise TreeError(f"node {min(self.unused)} of the rpart fit has no parent")
+        return nodes
+
+
+def _training_data(fit: Fields, data: Dataset) -> Dataset:
+    if data.weights is not None and not all(data.weights):
+        raise DataError(
+            f"row {list(data.weights).index(0) + 1} has weight 0: rpart counts such a row and "
+            "exactree does not, so fit without it"
+        )
+    attributes = tuple(_attribute(predictor, data) for predictor in fit["predictors"].each())
+    schema = Schema(attributes, _adopted(fit["classes"], data.classes), data.target)
+    return conformed(schema, data)
+
+
+def read_rpart(text: str | bytes, data: Dataset) -> Tree:
+    """The tree that `export_rpart` wrote, with the fit's own controls.  [RPART-9]"""
+    fit = parse_json(text, "rpart fit")
+    if fit.get("format", str, "") != FORMAT:
+        raise fit.error(f"this is not what export_rpart writes; that function is in {EXPORTER}")
+    if (version := fit["version"].expect(int)) != 1:
+        raise fit.error(f"format version {version} is not one that this release reads")
+    listed = fit["nodes"].each()
+    by_number = {node["id"].expect(int): node for node in listed}
+    if len(by_number) < len(listed):
+        raise fit["nodes"].error("two nodes have the same id")
+    options, data = _options(fit), _training_data(fit, data)
+    rows = by_number[1]["rows"].expect(int) if 1 in by_number else 0
+    if rows == len(data) > len(Records.of(RPART.preprocessing.prepare(data))):
+        options["drop_blank_rows"] = False  # it was given weights, all of them 1  [RPART-1]
+    rules = resolve(RPART, **options)
+    assert isinstance(rules.missing, BySurrogates)
+    nodes = _Builder(by_number, rules.missing).nodes(rules.preprocessing.prepare(data))
+    return Tree(data.schema, nodes, rules.recipe, rules.preprocessing)
