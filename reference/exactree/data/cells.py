@@ -43,6 +43,8 @@ def _double(cell: Any, row: int, column: str) -> float:
 
 def encode_numbers(cells: Cells, column: str) -> array[float]:
     """A numeric column, with NaN where a value is missing.  [DATA-2]"""
+    if isinstance(cells, array) and cells.typecode == "d" and math.isfinite(sum(cells)):
+        return cells
     try:
         doubles = array("d", cells)
         known = doubles if math.isfinite(sum(doubles)) else [x for x in doubles if x == x]

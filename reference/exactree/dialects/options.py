@@ -124,6 +124,9 @@ OPTIONS: dict[str, Option] = {
     "min_cases": _part("selection", whole(1), "c45, j48: the least weight in two of the branches"),
     "max_surrogates": _part("missing", whole(0), "rpart: the most surrogates at a branch"),
     "follows_majority": _part("missing", flag, "rpart: whether a row with no surrogate goes on"),
+    "drop_blank_rows": _part(
+        "preprocessing", flag, "rpart: whether rows with no value are ignored"
+    ),
     "seed": Option("the seed of every random choice", _seed),
     "prune": Option(" | ".join(["none", *PRUNERS]), _pruner),
     **PRUNER_SETTINGS,

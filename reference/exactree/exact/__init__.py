@@ -1,6 +1,14 @@
 """Exact numbers: decimals as rationals, and expressions in logarithms."""
 
-from exactree.exact.decimals import Rational, decimal_value, largest_double, parse, rational, spell
+from exactree.exact.decimals import (
+    Rational,
+    decimal_value,
+    largest_double,
+    midpoint,
+    parse,
+    rational,
+    spell,
+)
 from exactree.exact.logs import Exact, Real, distance, log2, sign, simplest
 
 __all__ = [
@@ -11,6 +19,7 @@ __all__ = [
     "distance",
     "largest_double",
     "log2",
+    "midpoint",
     "parse",
     "rational",
     "sign",

@@ -15,19 +15,32 @@ Rational = int | Fraction
 
 # The exponent is short so that no spelling stands for an enormous integer.
 _SPELLING = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?)", re.ASCII)
-_LARGEST = int(sys.float_info.max)
+
+
+def _decimal_ratio(double: float) -> tuple[int, int]:
+    return Decimal(repr(double)).as_integer_ratio()
 
 
 def decimal_value(double: float) -> Fraction:
     """A double means the decimal that Python prints for it: 0.1 is 1/10.  [NUM-1]"""
-    return Fraction(*Decimal(repr(double)).as_integer_ratio())
+    return Fraction(*_decimal_ratio(double))
+
+
+def midpoint(below: float, above: float) -> Fraction:
+    """Halfway between the decimals that two doubles mean.  [NUM-1]"""
+    (a, b), (c, d) = _decimal_ratio(below), _decimal_ratio(above)
+    return Fraction(a * d + c * b, 2 * b * d)
 
 
 def largest_double(bound: Rational, *, strict: bool = False) -> float:
     """The largest double whose decimal value is at most `bound` (below it, if strict).  [NUM-1]"""
-    nearest = float(max(-_LARGEST, min(bound, _LARGEST)))
-    meant = decimal_value(nearest)
-    fits = meant < bound if strict else meant <= bound
+    top, bottom = bound.as_integer_ratio()
+    try:
+        nearest = top / bottom
+    except OverflowError:
+        return sys.float_info.max if top > 0 else -math.inf
+    a, b = _decimal_ratio(nearest)
+    fits = a * bottom < top * b if strict else a * bottom <= top * b
     return nearest if fits else math.nextafter(nearest, -math.inf)
 
 
@@ -41,6 +54,8 @@ def parse(text: str) -> Rational:
 
 def rational(value: object) -> Rational:
     """The exact value of any finite number that a caller may pass.  [NUM-1]"""
+    if type(value) is float and math.isfinite(value):  # the common case, ahead of slower checks
+        return decimal_value(value)
     if isinstance(value, numbers.Integral):
         return operator.index(value)
     if isinstance(value, Fraction):

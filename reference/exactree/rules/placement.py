@@ -23,8 +23,7 @@ class Midpoint:
     """The exact midpoint, with equality on the left. Any other place is legal too.  [TIE-4]"""
 
     def __call__(self, normal: Normal, gap: Gap, table: Table) -> Hyperplane:
-        below, above = gap.ends
-        return Hyperplane(normal, (below + above) / 2)
+        return Hyperplane(normal, gap.middle)
 
     def objection(self, test: Hyperplane, gap: Gap, table: Table) -> str | None:
         return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactree.criteria import Criterion
-from exactree.exact import Exact, decimal_value
+from exactree.exact import Exact, decimal_value, midpoint
 from exactree.tree import Normal
 
 # What a split reads: a normal, or the index of a nominal or ordinal attribute.
@@ -29,6 +29,13 @@ class Gap:
         if self.denominator is None:
             return decimal_value(value)
         return Fraction(int(value), self.denominator)
+
+    @property
+    def middle(self) -> Fraction:
+        assert self.above is not None
+        if self.denominator is None:
+            return midpoint(self.below, self.above)
+        return Fraction(int(self.below + self.above), 2 * self.denominator)
 
     @property
     def ends(self) -> tuple[Fraction, Fraction]:

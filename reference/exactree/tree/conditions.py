@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from exactree.data import Table
 from exactree.exact import Rational, largest_double, rational
@@ -64,22 +65,30 @@ class Hyperplane:
         return last
 
     def dealer(self, table: Table) -> Dealer:
+        if self.normal.axis is not None:
+            return partial(_deal, table.columns[self.normal.axis], self.last_passing(None))
+
         def deal(rows: Sequence[int]) -> list[list[int]]:
             projection = self.normal.project(table, rows)
-            values, last = projection.values, self.last_passing(projection.denominator)
-            left: list[int] = []
-            right: list[int] = []
-            unplaced: list[int] = []
-            for row in rows:
-                if (value := values[row]) <= last:
-                    left.append(row)
-                elif value > last:
-                    right.append(row)
-                else:
-                    unplaced.append(row)
-            return [left, right, unplaced]
+            return _deal(projection.values, self.last_passing(projection.denominator), rows)
 
         return deal
+
+
+def _deal(
+    values: Sequence[float] | Mapping[int, float], last: float, rows: Sequence[int]
+) -> list[list[int]]:
+    left: list[int] = []
+    right: list[int] = []
+    unplaced: list[int] = []
+    for row in rows:
+        if (value := values[row]) <= last:
+            left.append(row)
+        elif value > last:
+            right.append(row)
+        else:
+            unplaced.append(row)
+    return [left, right, unplaced]
 
 
 @dataclass(frozen=True, slots=True)

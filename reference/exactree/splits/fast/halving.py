@@ -6,8 +6,10 @@ A cut is a position in each class's run, and a block is the cuts strictly betwee
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import repeat
-from math import fsum
-from operator import mul, sub
+from operator import sub
+
+# With many classes a bound costs as much as scoring several cuts, so small blocks are listed.
+SMALL_BLOCK = 24
 
 Cut = Sequence[int]
 Run = Sequence[float]
@@ -55,50 +57,42 @@ def halve_two_classes(
             blocks.append((i, j, middle, i1, j1, last))
 
 
-# The class weights left and right of a cut, the two masses, and the split's own (1 but for a ratio).
-Sides = tuple[Sequence[int], Sequence[int], float, float, float]
-Rises = Callable[[Sequence[int], int], list[float]]
-
-
-def least_rise(first: Sides, last: Sides, rises: Rises) -> float:
-    """The least mass that the records between two cuts add, however they are divided.  [FAST-6]"""
-    block = list(map(sub, last[0], first[0]))
-    weight = sum(block)
-    cheaper = map(min, rises(first[0], weight), rises(last[1], weight))
-    return fsum(map(mul, block, cheaper)) / weight
+def cuts_between(runs: Sequence[Run], low: Cut, high: Cut) -> list[Cut]:
+    """Every cut of a block."""
+    values = sorted(
+        {value for run, i, j in zip(runs, low, high, strict=True) for value in run[i:j]}
+    )
+    values.pop()
+    return list(zip(*[map(bisect_right, repeat(run), values) for run in runs], strict=True))
 
 
 def halve_many_classes(
     runs: Sequence[Run],
-    sides: Callable[[Cut], Sides],
-    rises: Rises,
-    parent_mass: float,
+    loss: Callable[[Cut], float],
+    is_hopeless: Callable[[Cut, Cut], bool],
     cutoff: float,
     keep: Keep,
-    reachable: Reachable | None,
 ) -> None:
-    """A cut has at least the mass outside its block, plus `least_rise`.  [FAST-6]"""
-    start, end = [0] * len(runs), list(map(len, runs))
-    blocks = [(start, sides(start), end, sides(end))]
-    for low, first, high, last in blocks:
-        if cutoff < 0 and (low is not start or high is not end):
-            room = parent_mass - first[2] - last[3] + cutoff * min(first[4], last[4])
-            if room < 0 or room < least_rise(first, last, rises):
-                continue
-        if reachable and not reachable(low, high):
-            continue
+    """Halve the blocks that could hold a contender, and list the small ones.  [FAST-6]"""
+    blocks: list[tuple[Cut, Cut]] = [((0,) * len(runs), tuple(map(len, runs)))]
+    for low, high in blocks:
         widths = list(map(sub, high, low))
-        widest = widths.index(max(widths))
-        pivot = runs[widest][(low[widest] + high[widest] - 1) >> 1]
-        cut = list(map(bisect_right, runs, repeat(pivot), low, high))
-        if cut == high:
-            cut = list(map(bisect_left, runs, repeat(pivot), low, high))
-            if cut == low:
+        if sum(widths) <= SMALL_BLOCK:
+            cuts = cuts_between(runs, low, high)
+        else:
+            widest = widths.index(max(widths))
+            pivot = runs[widest][(low[widest] + high[widest] - 1) >> 1]
+            cut: Cut = tuple(map(bisect_right, runs, repeat(pivot), low, high))
+            if (
+                cut == high
+                and (cut := tuple(map(bisect_left, runs, repeat(pivot), low, high))) == low
+            ):
                 continue
-        middle = sides(cut)
-        if (loss := (middle[2] + middle[3] - parent_mass) / middle[4]) <= cutoff:
-            cutoff = keep(loss, cut)
-        if (rows := sum(cut)) - sum(low) > 1:
-            blocks.append((low, first, cut, middle))
-        if sum(high) - rows > 1:
-            blocks.append((cut, middle, high, last))
+            cuts = [cut]
+        if cuts and min(losses := list(map(loss, cuts))) <= cutoff:
+            for each, cut in sorted(zip(losses, cuts, strict=True)):
+                if each > cutoff:
+                    break
+                cutoff = keep(each, cut)
+        if sum(widths) > SMALL_BLOCK:
+            blocks += [half for half in ((low, cuts[0]), (cuts[0], high)) if not is_hopeless(*half)]

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, cached_property, partial
 from operator import add, getitem, sub
 
 from exactree.data import Records
-from exactree.splits.fast.halving import Cut, Run, Sides, halve_many_classes, halve_two_classes
-from exactree.splits.fast.masses import PairChange, entropy_mass, pair_ratio
+from exactree.splits.fast.halving import (
+    SMALL_BLOCK,
+    Cut,
+    Run,
+    halve_many_classes,
+    halve_two_classes,
+)
+from exactree.splits.fast.masses import Change, PairChange, entropy_mass, pair_ratio
 from exactree.splits.fast.sieve import Sieve
 from exactree.splits.split import Gap, Split
 from exactree.splits.terms import Terms
@@ -55,8 +61,20 @@ class Frame:
         self.aside = sum(records.scaled_counts) - sum(totals)
         self.least_weight = terms.least_weight(records.scale)
         self.is_limited = terms.limits_size
-        self.parent_mass = sieve.masses.of(totals)
         self.pair_loss = self._pair_loss() if len(totals) == 2 else None
+
+    @cached_property
+    def parent_mass(self) -> float:
+        return self.sieve.masses.of(self.totals)
+
+    @cached_property
+    def cut_loss(self) -> Change:
+        return self.sieve.cut_loss(self.totals, self.aside)
+
+    @cached_property
+    def shared_loss(self) -> Change:
+        """`cut_loss` with a memory: the lines of a small node meet the same few tables."""
+        return cache(self.cut_loss) if self.rows <= SMALL_BLOCK else self.cut_loss
 
     def _pair_loss(self) -> PairChange:
         loss = self.sieve.masses.pair(*self.totals)
@@ -71,12 +89,25 @@ class Frame:
         weights = cut if self.records.weights is None else list(map(getitem, line.sums, cut))
         return weights if self.head is None else list(map(add, weights, self.head))
 
-    def sides(self, line: Line, cut: Cut) -> Sides:
-        left = self.left_of(line, cut)
-        right = list(map(sub, self.totals, left))
-        mass = self.sieve.masses.of
-        split = entropy_mass((sum(left), sum(right), self.aside)) if self.sieve.is_ratio else 1.0
-        return left, right, mass(left), mass(right), split
+    def loss(self, line: Line, cut: Cut) -> float:
+        return self.cut_loss(self.left_of(line, cut))
+
+    def is_hopeless(self, line: Line, low: Cut, high: Cut) -> bool:
+        """Whether a bound shows that no cut between these two is a contender.  [FAST-6]"""
+        if self.is_limited and not self.reachable(line, low, high):
+            return True
+        masses, cutoff = self.sieve.masses, self.sieve.cutoff
+        if cutoff >= 0:
+            return False
+        before, through = self.left_of(line, low), self.left_of(line, high)
+        after = list(map(sub, self.totals, through))
+        if self.sieve.is_ratio:
+            weight = sum(self.totals)
+            cutoff *= min(
+                entropy_mass((n, weight - n, self.aside)) for n in map(sum, (before, through))
+            )
+        room = self.parent_mass - masses.of(before) - masses.of(after) + cutoff
+        return room < 0 or room < masses.least_rise(before, list(map(sub, through, before)), after)
 
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
         """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
@@ -112,18 +143,18 @@ class Frame:
         return sieve.cutoff
 
     def offer(self, line: Line, cut: Cut) -> None:
-        *_, left, right, split = self.sides(line, cut)
-        if (loss := (left + right - self.parent_mass) / split) <= self.sieve.cutoff:
+        if (loss := self.loss(line, cut)) <= self.sieve.cutoff:
             self.keep(line, loss, cut)
 
     def scan(self, line: Line) -> None:
         keep, cutoff = partial(self.keep, line), self.sieve.cutoff
-        reachable = partial(self.reachable, line) if self.is_limited else None
         if self.pair_loss is not None:
+            reachable = partial(self.reachable, line) if self.is_limited else None
             halve_two_classes(line.runs, line.sums, self.pair_loss, cutoff, keep, reachable)
         else:
-            sides, rises = partial(self.sides, line), self.sieve.masses.rises
-            halve_many_classes(line.runs, sides, rises, self.parent_mass, cutoff, keep, reachable)
+            is_plain = self.records.weights is None and self.head is None
+            loss = self.shared_loss if is_plain else partial(self.loss, line)
+            halve_many_classes(line.runs, loss, partial(self.is_hopeless, line), cutoff, keep)
 
 
 def scan_line(whole: Frame, line: Line) -> None:

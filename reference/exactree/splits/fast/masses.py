@@ -5,12 +5,15 @@ Counts are exact integers, so the only errors are the roundings inside these few
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import fsum, hypot, log2
+from functools import partial
+from math import dist, fsum, hypot, log2
+from operator import mul, sub
 
 from exactree import criteria
 
 Mass = Callable[[Sequence[int]], float]
-# The children's mass less the parent's, as a function of the two classes' weights on the left.
+# The children's mass less the parent's, as a function of the class weights on the left.
+Change = Callable[[Sequence[int]], float]
 PairChange = Callable[[int, int], float]
 
 
@@ -26,6 +29,27 @@ def entropy_mass(counts: Sequence[int]) -> float:
 
 def error_mass(counts: Sequence[int]) -> float:
     return sum(counts) - max(counts)
+
+
+def change_by_masses(mass: Mass, totals: Sequence[int]) -> Change:
+    parent = mass(totals)
+    return lambda left: mass(left) + mass(list(map(sub, totals, left))) - parent
+
+
+def gini_change(totals: Sequence[int]) -> Change:
+    weight, parent = sum(totals), hypot(*totals) ** 2 / sum(totals)
+    if weight > 2**53:  # `dist` rounds before it subtracts
+        return change_by_masses(gini_mass, totals)
+
+    def change(left: Sequence[int]) -> float:
+        size = sum(left)
+        return (
+            parent
+            - hypot(*left) ** 2 / (size or 1)
+            - dist(left, totals) ** 2 / (weight - size or 1)
+        )
+
+    return change
 
 
 def gini_pair(A: int, B: int) -> PairChange:
@@ -78,16 +102,29 @@ def error_rises(counts: Sequence[int], extra: int) -> list[float]:
 @dataclass(frozen=True, slots=True)
 class Masses:
     of: Mass
+    change: Callable[[Sequence[int]], Change]
     pair: Callable[[int, int], PairChange]
     # How much the mass would rise if `extra` more weight joined each class in turn.
     rises: Callable[[Sequence[int], int], list[float]]
     strictly_concave: bool
 
+    def least_rise(
+        self, before: Sequence[int], block: Sequence[int], after: Sequence[int]
+    ) -> float:
+        """The least mass that a block's records add, however they are divided.  [FAST-6]"""
+        weight = sum(block)
+        cheaper = map(min, self.rises(before, weight), self.rises(after, weight))
+        return fsum(map(mul, block, cheaper)) / weight
+
 
 MASSES: dict[criteria.Impurity, Masses] = {
-    criteria.gini: Masses(gini_mass, gini_pair, gini_rises, True),
-    criteria.entropy: Masses(entropy_mass, entropy_pair, entropy_rises, True),
-    criteria.classification_error: Masses(error_mass, error_pair, error_rises, False),
+    criteria.gini: Masses(gini_mass, gini_change, gini_pair, gini_rises, True),
+    criteria.entropy: Masses(
+        entropy_mass, partial(change_by_masses, entropy_mass), entropy_pair, entropy_rises, True
+    ),
+    criteria.classification_error: Masses(
+        error_mass, partial(change_by_masses, error_mass), error_pair, error_rises, False
+    ),
 }
 
 

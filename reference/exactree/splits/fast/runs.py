@@ -20,7 +20,7 @@ Items = TypeVar("Items", bound=Sequence[Any])
 # Removing a row from a run costs about as much as sorting this many afresh.
 REMOVAL_COST = 3
 # Shorter runs stay lists, which are quicker to make; longer ones are packed, to stay in cache.
-PACKED_LENGTH = 256
+PACKED_LENGTH = 64
 
 
 @dataclass(slots=True)
@@ -46,12 +46,10 @@ def sort_runs(
     """Sort some rows of one class by each (column, may it have missing values).  [FAST-4]"""
     if weights is None:
         gather = itemgetter(*rows) if len(rows) > 1 else lambda column: (column[rows[0]],)
-        values: list[Sequence[float]] = [
-            _packed(
-                sorted([x for x in gather(column) if x == x] if gappy else gather(column)), column
-            )
-            for column, gappy in columns
-        ]
+        values: list[Sequence[float]] = []
+        for column, gappy in columns:
+            run = sorted([x for x in gather(column) if x == x] if gappy else gather(column))
+            values.append(_packed(run, column) if len(run) > PACKED_LENGTH else run)
         return Runs(values, [naturals] * len(columns))
     orders = [
         sorted(
@@ -60,15 +58,17 @@ def sort_runs(
         for column, gappy in columns
     ]
     values = [
-        _packed([column[row] for row in order], column)
+        _packed(run, column) if len(run := [column[row] for row in order]) > PACKED_LENGTH else run
         for (column, _), order in zip(columns, orders, strict=True)
     ]
     return _weighted(values, orders, [[weights[row] for row in order] for order in orders])
 
 
 def _packed(values: list[float], column: Column) -> Sequence[float]:
-    is_packable = len(values) > PACKED_LENGTH and isinstance(column, array)
-    return array("d", struct.pack(f"{len(values)}d", *values)) if is_packable else values
+    """Doubles go into an array; a projection's exact integers may not fit one."""
+    if not isinstance(column, array):
+        return values
+    return array("d", struct.pack(f"{len(values)}d", *values))
 
 
 def _weighted(

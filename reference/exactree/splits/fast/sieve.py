@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from operator import sub
 
 from exactree.criteria import Criterion
 from exactree.data import Records
@@ -31,7 +30,9 @@ class Sieve:
     kept: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
 
     @classmethod
-    def at(cls, records: Records, criterion: Criterion, slack: float, extra_error: int = 0) -> Sieve | None:
+    def at(
+        cls, records: Records, criterion: Criterion, slack: float, extra_error: int = 0
+    ) -> Sieve | None:
         """The sieve for a node, or None where no error bound is proved."""
         masses, weight = MASSES.get(criterion.impurity), sum(records.scaled_counts)
         if masses is None or weight > MAX_WEIGHT:
@@ -51,21 +52,18 @@ class Sieve:
 
     def cut_loss(self, totals: Sequence[int], aside: int = 0) -> Callable[[Sequence[int]], float]:
         """`loss` for two children, as a function of the left one's class weights."""
-        mass, weight = self.masses.of, sum(totals)
+        weight = sum(totals)
         if len(totals) == 2:
-            change = self.masses.pair(*totals)
-            pair = pair_ratio(change, weight, aside) if self.is_ratio else change
+            pair = self.masses.pair(*totals)
+            pair = pair_ratio(pair, weight, aside) if self.is_ratio else pair
             return lambda left: pair(*left)
-        parent = mass(totals)
-
-        def loss(left: Sequence[int]) -> float:
-            return mass(left) + mass(list(map(sub, totals, left))) - parent
+        change = self.masses.change(totals)
 
         def ratio(left: Sequence[int]) -> float:
             split = entropy_mass((sum(left), weight - sum(left), aside))
-            return loss(left) / split if split else 0.0
+            return change(left) / split if split else 0.0
 
-        return ratio if self.is_ratio else loss
+        return ratio if self.is_ratio else change
 
     def tighten(self, loss: float) -> None:
         """Note that some admissible candidate has this loss."""
