@@ -1,6 +1,6 @@
 """The paper's two-stage tree."""
 
-from exactree.directions import LDA, Axes, MeanDifferences
+from exactree.directions import LDA, Axes
 from exactree.pruning import CostComplexity
 from exactree.pruning.refinement import Refined
 from exactree.rules import Dialect, Limits
@@ -11,7 +11,7 @@ _PRUNING = CostComplexity(default_folds=5)
 # [TSDT-1]
 TSDT = Dialect(
     "tsdt",
-    directions=(Axes(), LDA(least=0.1), MeanDifferences(least=0.1)),
+    directions=(Axes(), LDA(least=0.1, with_means=True)),
     tie_break=widest_gap,
     limits=Limits(min_leaf=2, zero_gain=False),
     pruning=_PRUNING,

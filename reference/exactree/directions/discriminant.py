@@ -13,12 +13,12 @@ from exactree.splits import Terms
 
 
 def within_classes(cloud: Cloud) -> list[list[float]]:
-    """The pooled covariance: the whole, less that of the class means."""
+    """The pooled covariance's lower triangle: the whole, less that of the class means."""
     means = list(zip(*cloud.class_means, strict=True))
     weighted = [[p * m for p, m in zip(cloud.class_shares, mean, strict=True)] for mean in means]
     return [
-        [entry - dot(a, b) for entry, b in zip(row, means, strict=True)]
-        for row, a in zip(cloud.covariance(), weighted, strict=True)
+        [entry - dot(a, b) for entry, b in zip(row[: i + 1], means, strict=False)]
+        for i, (row, a) in enumerate(zip(cloud.covariance(), weighted, strict=True))
     ]
 
 
@@ -50,11 +50,14 @@ class MeanDifferences(_Pairwise):
 class LDA(_Pairwise):
     """Fisher's discriminant for pairs of classes, shrunk towards mₐ − m_b.  [DIR-7]"""
 
+    with_means: bool = False  # whether to list the limit of the shrinking, mₐ − m_b, as well
+
     def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
         matrix = within_classes(cloud)
         for i, row in enumerate(matrix):
             row[i] += 0.001 + len(matrix) / len(cloud.records)
-        return solve(matrix, self._gaps(cloud))
+        gaps = self._gaps(cloud)
+        return [*solve(matrix, gaps), *(gaps if self.with_means else ())]
 
 
 # A record as (pattern vector, side ±1, weight).

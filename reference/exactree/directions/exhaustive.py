@@ -1,13 +1,12 @@
 """The best of all hyperplanes, in integers: a yardstick for the other finders on tiny inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, gcd
 
 from exactree.capacity import require_at_most
 from exactree.data import Records
-from exactree.directions.cloud import Column, varying_columns
 from exactree.errors import DataError
 from exactree.splits import FastSearch, Terms, optimal
 from exactree.tree import Normal
@@ -46,11 +45,18 @@ def dichotomies(basis: Sequence[Form], count: int) -> list[Form]:
     return list({tuple([x > 0 for x in f[:count]]): f for f in reversed(forms)}.values())
 
 
-def _on_grid(column: Column) -> tuple[list[int], Fraction]:
-    """A column as the smallest whole numbers that keep its proportions, and their unit."""
-    low = min(column.values)
-    step = gcd(*(x - low for x in column.values))
-    return [(x - low) // step for x in column.values], Fraction(step, column.denominator)
+def _grids(records: Records) -> Iterator[tuple[int, list[int], Fraction]]:
+    """Each column that varies, as the least whole numbers in its proportions, with their unit."""
+    table = records.data.table
+    for j in (j for j, attribute in enumerate(table.attributes) if attribute.is_numeric):
+        if j in table.incomplete:
+            name = table.attributes[j].name
+            raise DataError(f"column {name!r} has missing values; the exhaustive finder needs all")
+        scaled = table.scaled(j)
+        values = [int(scaled.numerators[row]) for row in records.rows]
+        low = min(values)
+        if step := gcd(*(x - low for x in values)):
+            yield j, [(x - low) // step for x in values], Fraction(step, scaled.denominator)
 
 
 def _require_tiny(points: int, columns: int) -> None:
@@ -61,10 +67,9 @@ def _require_tiny(points: int, columns: int) -> None:
 
 def separating_normals(records: Records) -> list[Normal]:
     """A normal for each way in which a hyperplane divides the records, the simplest first."""
-    columns = varying_columns(records)
-    if not columns:
+    if not (varying := list(_grids(records))):
         return []
-    grids, units = zip(*map(_on_grid, columns), strict=True)
+    columns, grids, units = zip(*varying, strict=True)
     points = sorted(set(zip(*grids, strict=True)))
     _require_tiny(len(points), len(columns))
     basis = [(1,) * len(points) + (0,) * len(columns)]
@@ -73,7 +78,7 @@ def separating_normals(records: Records) -> list[Normal]:
     # A form and its negative divide alike, so one side of the first point is enough.
     found = [form[len(points) :] for form in dichotomies(basis, len(points)) if form[0] > 0]
     return [
-        Normal.of({c.attribute: w / unit for c, w, unit in zip(columns, ws, units, strict=True)})
+        Normal.of({j: w / unit for j, w, unit in zip(columns, ws, units, strict=True)})
         for ws in sorted(filter(any, set(found)), key=lambda ws: (sum(map(abs, ws)), ws))
     ]
 
@@ -83,10 +88,6 @@ class Exhaustive:
     """The normal of a hyperplane that no other beats; never rounded.  [DIR-10]"""
 
     def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
-        table = records.data.table
-        for j in sorted(table.incomplete.difference(table.categorical)):
-            name = table.attributes[j].name
-            raise DataError(f"column {name!r} has missing values; the exhaustive finder needs all")
         contenders = FastSearch.of(records).contenders(separating_normals(records), terms)
         best = optimal(contenders, terms.criterion)[:1]
         return [split.feature for split in best if isinstance(split.feature, Normal)]

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from itertools import repeat
 from operator import itemgetter, mul
 
 from exactree.data import Table
@@ -94,8 +94,6 @@ class Normal:
             gather = itemgetter(
                 *known, known[0]
             )  # the repeat makes it give a tuple for one row too
-            cells = zip(*map(gather, columns), strict=True)
-            values.update(
-                zip(known, map(sum, map(partial(map, mul, factors), cells)), strict=False)
-            )
+            products = map(map, repeat(mul), map(repeat, factors), map(gather, columns))
+            values.update(zip(known, map(sum, zip(*products, strict=True)), strict=False))
         return Projection(values, denominator)
