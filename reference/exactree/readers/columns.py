@@ -13,6 +13,13 @@ from exactree.readers.settings import Listener
 Expected = Literal["numbers", "text", "either"]
 
 
+class _Numbering(dict[str, float]):
+    """Gives each spelling the next index when it is first looked up."""
+
+    def __missing__(self, spelling: str) -> float:
+        return self.setdefault(spelling, float(len(self)))
+
+
 @dataclass
 class Gathered:
     """`cells` holds numbers once the column `is_numeric`, and until then indices of `spellings`."""
@@ -24,7 +31,7 @@ class Gathered:
     expected: Expected
     is_numeric: bool = False
     cells: "array[float]" = field(default_factory=lambda: array("d"))
-    spellings: dict[str, float] = field(default_factory=dict)
+    spellings: dict[str, float] = field(default_factory=_Numbering)
     unreadable: UnreadableError | None = None  # the first cell that kept it from being numeric
 
     @property
@@ -43,8 +50,6 @@ class Gathered:
             raise self.not_numeric(error, len(self.cells) + cells.index(error.cell)) from None
 
     def _extend_text(self, cells: Sequence[str]) -> None:
-        for spelling in dict.fromkeys(cells):
-            self.spellings.setdefault(spelling, float(len(self.spellings)))
         self.cells.fromlist(list(map(self.spellings.__getitem__, cells)))
         if self.is_open:
             self._try_as_numbers()
@@ -68,8 +73,7 @@ class Gathered:
 
     def recoded(self, meanings: Sequence[float]) -> "array[float]":
         """The cells, with each spelling replaced by its meaning."""
-        by_code = dict(zip(self.spellings.values(), meanings, strict=True))
-        return array("d", map(by_code.__getitem__, self.cells))
+        return array("d", [meanings[int(index)] for index in self.cells])
 
     def row_of(self, spelling: str) -> int:
         return self.cells.index(self.spellings[spelling])
@@ -90,6 +94,8 @@ class Gathered:
         else:
             marker = self.listener.option("missing", error.cell.strip()[:60])
             ways = ["correct it", f"use {marker} if it means missing"]
+            if self.expected == "either" and row is None and self.row_of(error.cell) == 0:
+                ways[0] += " (the header must be one line, with no row of units)"
         if self.expected == "either":
             ways.append(f"use {self.option('nominal')} if the column is not numeric")
         return self.error(error.cell, f"{error.problem}; {', or '.join(ways)}", row)

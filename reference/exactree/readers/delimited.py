@@ -91,16 +91,19 @@ def _first_row(records: list[Record]) -> int:
 def _looks_like_data(first: list[str], rest: list[list[str]]) -> str | None:
     """The cell that makes a first row seem no header, unless some word stands above numbers."""
     below = [row for row in rest if len(row) >= len(first) and row[1:] != first[1:]]
-    suspect = None
+    suspects = []
     for j, name in enumerate(map(str.strip, first)):
         if not name or name in GAPS:
             continue
         column = {row[j].strip() for row in below} - GAPS
         if spellings(name) or name in column:
-            suspect = suspect or name
+            suspects.append(name)
         elif column and all(map(spellings, column)):
             return None
-    return suspect
+    is_chance = (
+        len(suspects) == 1 and len(suspects[0]) == 1 and suspects[0].isalpha()
+    )  # y over y, n
+    return suspects[0] if suspects and not is_chance else None
 
 
 def _header(records: list[Record], settings: Settings, listener: Listener) -> Record:

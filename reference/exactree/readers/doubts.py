@@ -91,9 +91,10 @@ def _no_classes(column: Gathered, count: int) -> str:
 
 
 def refuse_measurement(column: Gathered, classes: tuple[object, ...]) -> None:
-    """Many classes that are fractions, or that mostly have one row each.  [DATA-4]"""
-    has_fractions = any(isinstance(label, float) for label in classes)
-    if len(classes) > _FEW and (has_fractions or 2 * len(classes) > len(column.cells)):
+    """Many classes that are fractions, or that have very few rows each.  [DATA-4]"""
+    kinds = set(map(type, classes))
+    is_thin = len(column.cells) < (2 if str in kinds else 5) * len(classes)
+    if len(classes) > _FEW and (float in kinds or is_thin):
         keep = column.option("nominal")
         raise DataError(f"{_no_classes(column, len(classes))}, or keep these with {keep}")
 

@@ -51,14 +51,15 @@ def _double(cell: str, spelling: str) -> float:
 
 def _floats(cells: Sequence[str]) -> "array[float] | None":
     """The cells, if `float` alone reads them and no integer can have been rounded."""
-    try:
-        numbers = list(map(float, map(_AS_NAN.get, cells, cells)))
-    except ValueError:
-        return None
-    size = math.hypot(*numbers)
-    if math.isnan(size):
-        size = math.hypot(*[x for x in numbers if x == x])
-    return array("d", numbers) if size < _EXACT_INTEGERS else None
+    for spelled in (cells, map(_AS_NAN.get, cells, cells)):
+        try:
+            numbers = list(map(float, spelled))
+        except ValueError:
+            continue
+        if math.isnan(size := math.hypot(*numbers)):
+            size = math.hypot(*[x for x in numbers if x == x])
+        return array("d", numbers) if size < _EXACT_INTEGERS else None
+    return None
 
 
 class Notation:
