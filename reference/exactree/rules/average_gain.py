@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from operator import attrgetter
 
 from exactree.criteria import ENTROPY, entropy
 from exactree.data import Records
 from exactree.errors import OptionError
 from exactree.exact import Rational
 from exactree.exact.lazy import ZERO, Lazy
-from exactree.rules.offers import Bidding, Offer, scanned
+from exactree.rules.offers import GAIN, SCORE, Bidding, Offer, scanned
 from exactree.rules.selection import Shortfall
 from exactree.splits import Feature, Search, Split, Terms
 from exactree.tree import Normal
@@ -95,7 +94,7 @@ class AboveAverageGain:
     ) -> list[Split]:
         """The eligible offers with the best score.  [C45-6]"""
         eligible, margin = self.contest(search, features, terms).eligible, Lazy.of(self.tolerance)
-        best = scanned([tied[0] for tied in eligible], attrgetter("score"), margin)[:1]
+        best = scanned([tied[0] for tied in eligible], SCORE, margin)[:1]
         if ties and best:
             hurdle, others = _hurdle(eligible).score, (o for tied in eligible for o in tied)
             best += [o for o in others if o is not best[0] and not hurdle.exceeds(o.score, margin)]
@@ -123,7 +122,7 @@ class AboveAverageGain:
     def _within_feature(self, own: Offer, tied: list[Offer], bidding: Bidding) -> Shortfall | None:
         """The split is its feature's offer, and the feature is valid.  [C45-3] [C45-4]"""
         is_cut = isinstance(own.split.feature, Normal)
-        by = attrgetter("gain" if is_cut else "score")
+        by = GAIN if is_cut else SCORE
         for rival in tied:
             if by(rival).exceeds(by(own), bidding.margin):
                 gap = (by(rival) - by(own)).compute() - self.tolerance
@@ -161,4 +160,4 @@ class AboveAverageGain:
 def _hurdle(eligible: list[list[Offer]]) -> Offer:
     """What a winner must match: the best feature when each makes its worst tied offer."""
     worst = [scanned(tied, lambda offer: ZERO - offer.score, ZERO)[0] for tied in eligible]
-    return scanned(worst, attrgetter("score"), ZERO)[0]
+    return scanned(worst, SCORE, ZERO)[0]

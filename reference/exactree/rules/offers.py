@@ -6,12 +6,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from exactree.criteria import ENTROPY, split_information
 from exactree.exact import Rational, log2
 from exactree.exact.lazy import ZERO, Lazy
-from exactree.splits import Feature, Search, Split, Terms
+from exactree.splits import Feature, Search, Split, Terms, candidates
 from exactree.splits.fast.masses import entropy_mass, mass_error
 from exactree.splits.fast.sieve import MAX_WEIGHT
 from exactree.splits.search import signature
@@ -31,9 +31,12 @@ class Offer:
     score: Lazy
 
 
-def mdl_penalty(cuts: int, weight: Rational) -> Lazy:
+GAIN, SCORE = attrgetter("gain"), attrgetter("score")
+
+
+def mdl_penalty(cuts: int, weight: Lazy) -> Lazy:
     """log₂(T)/W, the bits a case that it takes to name one of T cuts.  [C45-4]"""
-    return Lazy(near := math.log2(cuts), 2.0**-48 * near, lambda: log2(cuts)) / Lazy.of(weight)
+    return Lazy(near := math.log2(cuts), 2.0**-48 * near, lambda: log2(cuts)) / weight
 
 
 def least_side(known: Rational, classes: int, min_cases: Rational) -> Rational:
@@ -63,13 +66,14 @@ def scanned(offers: Sequence[Offer], by: Callable[[Offer], Lazy], tolerance: Laz
     """
     if len(offers) < 2:
         return list(offers)
-    pick = top = offers[0]
+    pick = offers[0]
     for offer in offers[1:]:
-        if by(offer).exceeds(by(top), ZERO):
-            top = offer
-            if by(offer).exceeds(by(pick), tolerance):
-                pick = offer
-    return [pick, *(o for o in offers if o is not pick and not by(top).exceeds(by(o), tolerance))]
+        if by(offer).exceeds(by(pick), tolerance):
+            pick = offer
+    close = [o for o in offers if o is not pick and not by(pick).exceeds(by(o), tolerance)]
+    if tolerance.near:  # then one of these may be a little better than the pick
+        close = [o for o in close if not any(by(c).exceeds(by(o), tolerance) for c in close)]
+    return [pick, *close]
 
 
 @dataclass
@@ -86,7 +90,10 @@ class Bidding:
     _terms: dict[tuple[int, int], Terms | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.margin, self.weight = Lazy.of(self.tolerance), self.search.records.weight
+        records = self.search.records
+        self.margin, self.weight = Lazy.of(self.tolerance), Lazy.of(records.weight)
+        rows = records.rows
+        self._columns, self._gather = records.data.table.columns, itemgetter(rows[0], *rows)
         self.nominal_terms = self._sized(self.min_cases)
 
     def _sized(self, least: Rational) -> Terms:
@@ -117,29 +124,24 @@ class Bidding:
             figures = self._figures[key] = gain, information, score
         return Offer(split, cuts, *figures)
 
-    def _near_best(
-        self, feature: Feature, terms: Terms, cuts: int, by: Callable[[Offer], Lazy]
-    ) -> list[Offer]:
+    def _is_constant(self, feature: Feature) -> bool:
+        j = feature if isinstance(feature, int) else feature.axis
+        return j is not None and len(set(self._gather(self._columns[j]))) == 1
+
+    def _near_best(self, normal: Normal, terms: Terms, cuts: int) -> list[Offer]:
         """The candidates that a scan could pick, and each on which its pick could depend.
 
         A scan forgets whatever lies more than its tolerance below all of these.
         """
-        tolerance = self.margin.near
-        slack = 4 * tolerance
-        floor = None
-        if isinstance(feature, Normal):
-            penalty = mdl_penalty(cuts, self.weight)
-            floor = penalty.near - penalty.error if penalty.error < 1 else None
+        tolerance, penalty = self.margin.near, mdl_penalty(cuts, self.weight)
+        slack, floor = 4 * tolerance, penalty.near - penalty.error if penalty.error < 1 else None
         while True:
-            found = self.search.contenders([feature], terms, slack=slack, floor=floor)
+            found = self.search.contenders([normal], terms, slack=slack, floor=floor)
             offers = [self.priced(split, cuts) for split in found]
             if len(offers) < 2 or not 0 < slack < 16:
                 return offers
-            edge = max(by(offer).near for offer in offers) - slack
-            if all(
-                abs(by(offer).near - edge - tolerance) > tolerance + 2 * by(offer).error
-                for offer in offers
-            ):
+            moat = max(offer.gain.near for offer in offers) - slack + tolerance
+            if all(abs(o.gain.near - moat) > tolerance + 2 * o.gain.error for o in offers):
                 return offers
             slack *= 4
 
@@ -148,9 +150,10 @@ class Bidding:
 
         A cut is chosen by its gain, and a grouping by the dialect's criterion.
         """
-        if (terms := self.terms_for(feature)) is None:
+        if self._is_constant(feature) or (terms := self.terms_for(feature)) is None:
             return []
-        cuts, by = 1, attrgetter("score")
-        if isinstance(feature, Normal):
-            cuts, by = self.search.cut_count(feature, terms), attrgetter("gain")
-        return scanned(self._near_best(feature, terms, cuts, by), by, self.margin) if cuts else []
+        if isinstance(feature, int):
+            splits = candidates(self.search.records, feature, terms)
+            return scanned(list(map(self.priced, splits)), SCORE, self.margin)
+        cuts = self.search.cut_count(feature, terms)
+        return scanned(self._near_best(feature, terms, cuts), GAIN, self.margin) if cuts else []
