@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, pairwise
 from math import sqrt
 from operator import itemgetter, mul
 from statistics import median_low
@@ -75,7 +75,7 @@ def _products(
     """
     size = max(4, most.bit_length() // 8 + 1)
     pack = Struct("<" + f"I{size - 4}x" * len(columns)).pack
-    rows = list(map(int.from_bytes, map(pack, *columns), repeat("little")))
+    rows = [int.from_bytes(row, "little") for row in map(pack, *columns)]
     shifts, mask = range(0, 8 * size * len(columns), 8 * size), 256**size - 1
     totals = [sum(map(mul, column, rows)) for column in weighted]
     return [[total >> shift & mask for shift in shifts] for total in totals]
