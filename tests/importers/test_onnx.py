@@ -7,6 +7,7 @@ import pytest
 
 import exactree as et
 from exactree.capacity import MAX_TREE_BYTES
+from exactree.cli import main
 from exactree.errors import CapacityError, DataError, OptionError, TreeError
 from exactree.importers.onnx_trees import trees_of
 from tests import outside
@@ -295,7 +296,7 @@ def test_members_are_confirmed_but_refuted_only_by_name():
     drawn = Forest(3, max_features=None, random_state=0).fit(X, y)
     model = exported(drawn, X)
     report = et.audit(model, X, y)
-    assert report.findings == ()
+    assert (report.verdict, report.exit_status) == ("undecided", 3)
     assert report.unchecked[0].startswith("3 of the 3 trees")
     weights = np.bincount(drawn.estimators_samples_[1], minlength=len(X))
     assert et.audit(model, X, y, weights, member=1, strict=True).ok
@@ -393,3 +394,17 @@ def test_damaged_bytes_give_a_tree_or_one_of_our_errors(make, count):
         except et.ExactreeError:
             refused += 1
     assert count / 2 < refused < count
+
+
+def test_the_command_reads_labels_as_the_table_spells_them(tmp_path, capsys):
+    X, y = np.array([[0.1], [0.2], [0.3]]), ["1", "1", "2"]
+    model, data = tmp_path / "tree.onnx", tmp_path / "train.csv"
+    model.write_bytes(exported(Cart().fit(X, y), X).SerializeToString())
+    command = ["audit", str(model), str(data), "--from", "onnx", "--dialect", "sklearn"]
+    data.write_text("x,class\n0.1,1\n0.2,1\n0.3,2\n")
+    assert main(command) == 0
+    data.write_text("x,class\n0.1,1\n0.2,2\n0.3,2\n")
+    assert main(command) == 1
+    model.write_bytes(model.read_bytes()[:-30])
+    assert main(command) == 2
+    assert "cut short" in capsys.readouterr().err
