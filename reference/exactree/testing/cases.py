@@ -1,0 +1,114 @@
+"""One input for a learner, and the features that a learner needs to take it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from exactree.data import Dataset, as_dataset
+from exactree.errors import DataError
+from exactree.tree.fields import Fields
+
+Cell = float | str | None
+Row = Sequence[Cell]
+
+FEATURES = ("numeric", "nominal", "missing", "weights", "zero_weights", "extremes", "oblique")
+
+# Numbers of this size, and this far apart, trouble no precision and no peer's tolerance.
+ORDINARY_SIZE, ORDINARY_GAP = 1e3, 1e-3
+
+
+def _cell(value: Any) -> Cell:
+    if value is None or isinstance(value, str):
+        return value
+    return float(value) if value == value else None
+
+
+def _brief(cell: Cell) -> Any:
+    """A whole number without its point, unless that would lose the sign of zero."""
+    is_whole = isinstance(cell, float) and repr(cell).endswith(".0") and repr(cell) != "-0.0"
+    return int(cell or 0) if is_whole else cell
+
+
+def _is_extreme(cells: Iterable[Cell]) -> bool:
+    numbers = sorted({0.0, *(cell for cell in cells if isinstance(cell, float))})
+    is_large = max(-numbers[0], numbers[-1]) > ORDINARY_SIZE
+    return is_large or any(b - a < ORDINARY_GAP for a, b in pairwise(numbers))
+
+
+@dataclass(frozen=True, repr=False)
+class Case:
+    """Rows, classes numbered from 0, weights and options. Text is nominal, None is missing."""
+
+    X: Sequence[Row]
+    y: Sequence[int]
+    weights: Sequence[float] | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        codes = {label: code for code, label in enumerate(sorted(set(self.y)))}
+        object.__setattr__(self, "X", tuple(tuple(map(_cell, row)) for row in self.X))
+        object.__setattr__(self, "y", tuple(codes[label] for label in self.y))
+        if self.weights is not None:
+            object.__setattr__(self, "weights", tuple(map(float, self.weights)))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def columns(self) -> list[Row]:
+        return list(zip(*self.X, strict=True))
+
+    @cached_property
+    def nominal(self) -> list[int]:
+        """The columns that hold text."""
+        return [j for j, column in enumerate(self.columns) if str in map(type, column)]
+
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """Its options, and its features beyond ordinary numbers.  [KIT-2]"""
+        weights = self.weights or ()
+        present = {
+            "nominal": bool(self.nominal),
+            "missing": any(None in column for column in self.columns),
+            "weights": bool(weights),
+            "zero_weights": 0 in weights,
+            "extremes": any(map(_is_extreme, [*self.columns, weights])),
+        }
+        return frozenset([*self.options, *(name for name in present if present[name])])
+
+    def dataset(self) -> Dataset:
+        return as_dataset(self.X, self.y, self.weights)
+
+    def take(self, rows: Sequence[int]) -> Case:
+        weights = self.weights and [self.weights[row] for row in rows]
+        return Case([self.X[r] for r in rows], [self.y[r] for r in rows], weights, self.options)
+
+    def with_columns(self, columns: Iterable[Row]) -> Case:
+        return replace(self, X=list(zip(*columns, strict=True)))
+
+    def to_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "X": [list(map(_brief, row)) for row in self.X],
+            "y": list(self.y),
+            "weights": self.weights and list(map(_brief, self.weights)),
+            "options": dict(self.options),
+        }
+        return {name: value for name, value in fields.items() if value}
+
+    @classmethod
+    def from_fields(cls, fields: Fields) -> Case:
+        fields.allow("X", "y", "weights", "options")
+        X, y = fields["X"].expect(list), [label.expect(int) for label in fields["y"].each()]
+        weights = fields.get("weights", list, []) or None
+        try:
+            as_dataset([row.expect(list) for row in fields["X"].each()], y, weights)
+        except DataError as error:
+            raise fields.error(str(error)) from None
+        return cls(X, y, weights, fields.get("options", dict, {}))
+
+    def __repr__(self) -> str:
+        return f"Case({', '.join(f'{name}={v!r}' for name, v in self.to_fields().items())})"

@@ -1,0 +1,266 @@
+"""A fit function or an estimator, seen as a learner."""
+
+from __future__ import annotations
+
+import copy
+import importlib
+import importlib.util
+import inspect
+import math
+import signal
+import threading
+import time
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from exactree.builder import Sketch, build_tree
+from exactree.dialects import OPTIONS
+from exactree.errors import OptionError, TreeError
+from exactree.testing.cases import Case, Row
+from exactree.testing.generation import BOUNDED
+from exactree.tree import Tree
+
+TIMEOUT = 5
+CRASH, HANG, GARBAGE = "KIT-4", "KIT-5", "KIT-6"
+
+# A parameter's name, and the option that it stands for. `ccp_alpha` prunes by impurity.
+PARAMETERS = {name: name for name in [*OPTIONS, "ccp_alpha"] if name != "seed"} | {
+    "min_samples_split": "min_split",
+    "min_samples_leaf": "min_leaf",
+    "min_weight_fraction_leaf": "min_leaf_share",
+    "min_impurity_decrease": "min_weighted_gain",
+    "max_leaf_nodes": "max_leaves",
+}
+# What a parameter with no default is given, when the input sets no such limit. The rest get None.
+NEUTRAL = {"criterion": "gini", "min_split": 2, "min_leaf": 1, "ccp_alpha": 0.0} | {
+    name: 0.0 for name in BOUNDED if name.startswith("min_")
+}
+WEIGHT_PARAMETERS = ("weights", "sample_weight", "sample_weights", "weight", "w")
+
+
+class Misbehaviour(Exception):
+    """The learner gave no usable answer. `kind` tells one crash from another."""
+
+    def __init__(self, clause: str, message: str, kind: str = "", *, refusal: bool = False) -> None:
+        super().__init__(message)
+        self.clause, self.kind, self.refusal = clause, kind, refusal
+
+
+class _Timeout(BaseException):
+    """Not an Exception, so that a learner's own handlers let it through."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a fit gave: something that `audit` reads, a way to predict, or both."""
+
+    tree: Any = None
+    predict: Callable[[Sequence[Row]], Sequence[Any]] | None = None
+    allows_missing: bool = False
+
+
+class Learner(ABC):
+    timeout: float = TIMEOUT
+    settings: Mapping[str, Any] = {}  # its own value of each option that it names
+    takes: frozenset[str] = frozenset()  # the options that can be passed to it
+    offers: frozenset[str] = frozenset()  # features and options to use if a trial of each works
+    claims: frozenset[str] = frozenset()  # and those to use without a trial
+
+    @abstractmethod
+    def fit(self, case: Case) -> Model:
+        """Fit once, or raise Misbehaviour. The model is used only until the next fit."""
+
+    def first_fit(self, case: Case) -> Model:
+        return self.fit(case)
+
+    def close(self) -> None:  # noqa: B027
+        """Forget earlier fits and free what they hold, where that is possible."""
+
+    def replay(self, case: Case, arguments: Mapping[str, Any]) -> str:
+        """How a user runs one input again."""
+        keywords = "".join(f", {name}={value!r}" for name, value in arguments.items())
+        return f"check_learner(learner{keywords}, cases=[{case!r}])"
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Interrupt after this long. Only the main thread of a POSIX process can."""
+    if not hasattr(signal, "SIGALRM") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        raise _Timeout
+
+    handler, start = signal.signal(signal.SIGALRM, interrupt), time.monotonic()
+    due, interval = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:  # the caller may have a timer of its own, as pytest-timeout does
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        if due:
+            signal.setitimer(
+                signal.ITIMER_REAL, max(due + start - time.monotonic(), 1e-6), interval
+            )
+
+
+@contextmanager
+def watched(step: str, timeout: float) -> Iterator[None]:
+    """Turn whatever goes wrong in a learner's code into Misbehaviour.  [KIT-4] [KIT-5]"""
+    try:
+        with _time_limit(timeout):
+            yield
+    except _Timeout:
+        raise Misbehaviour(HANG, f"{step} was still running after {timeout:g} s") from None
+    except TreeError as error:
+        raise Misbehaviour(GARBAGE, f"{step} gave no usable tree: {error}") from None
+    except (Exception, SystemExit) as error:
+        kind, frame = type(error).__name__, traceback.extract_tb(error.__traceback__, -1)[0]
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        message = f"{step} raised {kind} at {place}: {error!s:.300}"
+        raise Misbehaviour(CRASH, message, kind, refusal=isinstance(error, ValueError)) from None
+
+
+def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:  # compiled code may have no signature
+        return {}
+
+
+def _allows_missing(model: Any) -> bool:
+    try:
+        return bool(model.__sklearn_tags__().input_tags.allow_nan)
+    except AttributeError:
+        return False
+
+
+def _readable(model: Any) -> Any:
+    """The model's tree, or the model itself if it is one of scikit-learn's; else None."""
+    if isinstance(tree := getattr(model, "tree_", model), Tree):
+        return tree
+    grown = getattr(model, "estimators_", [model])
+    return model if all(hasattr(member, "max_features_") for member in grown) else None
+
+
+class PythonLearner(Learner):
+    """A function of X and y. Its signature says whether it takes weights, and which options."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.arrays = function, False
+        parameters = _parameters(function)
+        values = {
+            name: NEUTRAL.get(PARAMETERS.get(name, "")) if p.default is p.empty else p.default
+            for name, p in parameters.items()
+        }
+        self._read(parameters, values, parameters)
+        if isinstance(function, partial):
+            self.offers -= {PARAMETERS.get(name) for name in function.keywords}
+
+    def _read(self, fit: Mapping[str, Any], values: Mapping[str, Any], free: Any) -> None:
+        """Learn from `fit`'s parameters, the settings' values, and those that may change."""
+        self.values = {name: value for name, value in values.items() if name in PARAMETERS}
+        self.names = {PARAMETERS[name]: name for name in self.values}
+        self.settings = {PARAMETERS[name]: value for name, value in self.values.items()}
+        self.weights = next((name for name in WEIGHT_PARAMETERS if name in fit), "")
+        self.needs_weights = (
+            bool(self.weights) and fit[self.weights].default is inspect.Parameter.empty
+        )
+        self.takes = frozenset(self.names)
+        weighs = ["weights", "zero_weights"] if self.weights else []
+        self.offers = frozenset([*weighs, *(PARAMETERS[n] for n in self.values if n in free)])
+
+    def _rows(self, rows: Sequence[Row], nominal: Sequence[int]) -> Any:
+        """A fresh copy, with NaN for a missing number."""
+        X = [
+            [math.nan if cell is None and j not in nominal else cell for j, cell in enumerate(row)]
+            for row in rows
+        ]
+        return self._vector(X, object if nominal else float)
+
+    def _vector(self, values: Sequence[Any], kind: type) -> Any:
+        return importlib.import_module("numpy").array(values, kind) if self.arrays else list(values)
+
+    def _call(self, X: Any, y: Any, weights: dict[str, Any], options: dict[str, Any]) -> Any:
+        return self.function(X, y, **weights, **self.values | options)
+
+    def fit(self, case: Case) -> Model:
+        if case.weights and not self.weights:
+            raise OptionError("the learner's fit has no parameter `weights` or `sample_weight`")
+        options = {self.names[name]: v for name, v in case.options.items() if name in self.names}
+        given = case.weights or [1.0] * len(case) * self.needs_weights
+        weights = {self.weights: self._vector(given, float)} if given else {}
+        X, y = self._rows(case.X, case.nominal), self._vector(case.y, int)
+        with watched("fit", self.timeout):
+            return self._model(self._call(X, y, weights, options), case)
+
+    def _model(self, fitted: Any, case: Case) -> Model:
+        tree, answering = fitted if isinstance(fitted, tuple) else (fitted, fitted)
+        tree = build_tree(tree, case.X, case.y) if isinstance(tree, Sketch) else _readable(tree)
+        answer = None if isinstance(answering, Tree) else getattr(answering, "predict", answering)
+        if tree is None and not callable(answer):
+            raise TreeError(f"{fitted!r:.60} is not a tree, a model with `predict` or a function")
+
+        def predict(rows: Sequence[Row]) -> Sequence[Any]:
+            with watched("predict", self.timeout):
+                return list(answer(self._rows(rows, case.nominal)))  # type: ignore[misc]
+
+        return Model(tree, predict if callable(answer) else None, _allows_missing(answering))
+
+    def first_fit(self, case: Case) -> Model:
+        """Settle whether the learner wants lists or NumPy arrays.  [KIT-3]"""
+        try:
+            model = self.fit(case)
+            if model.predict is not None:
+                model.predict(case.X)
+        except Misbehaviour as failure:
+            if failure.clause != CRASH or not importlib.util.find_spec("numpy"):
+                raise
+            self.arrays = not self.arrays
+            try:
+                return self.fit(case)
+            except Misbehaviour:
+                self.arrays = not self.arrays
+                raise failure from None
+        return model
+
+
+class Estimator(PythonLearner):
+    """An object with `fit`. Only the parameters that are still at their defaults are varied."""
+
+    def __init__(self, estimator: Any, seed: int) -> None:
+        self.estimator = copy.deepcopy(estimator)
+        self.arrays = importlib.util.find_spec("numpy") is not None
+        if getattr(estimator, "random_state", 0) is None:
+            self.estimator.random_state = seed
+        parameters = _parameters(type(estimator)) if hasattr(estimator, "set_params") else {}
+        values = {name: getattr(estimator, name) for name in PARAMETERS if hasattr(estimator, name)}
+        free = [
+            n for n in values if n in parameters and repr(values[n]) == repr(parameters[n].default)
+        ]
+        self._read(_parameters(estimator.fit), values, free)
+        self.takes = frozenset(PARAMETERS[name] for name in values if name in parameters)
+
+    def _call(self, X: Any, y: Any, weights: dict[str, Any], options: dict[str, Any]) -> Any:
+        model = copy.deepcopy(self.estimator)
+        if options:
+            model.set_params(**options)
+        model.fit(X, y, **weights)
+        return model
+
+
+def as_learner(learner: Any, seed: int) -> Learner:
+    if isinstance(learner, Learner):
+        return learner
+    if hasattr(learner, "fit"):
+        return Estimator(learner() if isinstance(learner, type) else learner, seed)
+    if not callable(learner):
+        raise OptionError(f"expected a fit function, an estimator or a Command: {learner!r:.60}")
+    return PythonLearner(learner)

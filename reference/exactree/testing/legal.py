@@ -1,0 +1,165 @@
+"""Every legal tree for a small table, and whether one of them explains some predictions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from exactree.capacity import require_at_most
+from exactree.data import Dataset, Records, Table, as_dataset
+from exactree.dialects import resolve
+from exactree.errors import OptionError
+from exactree.growth import workshop_for
+from exactree.oracle.noise import Noise
+from exactree.recursion import Call, run
+from exactree.rules import Dialect, Rulebook
+from exactree.splits import Definition, Split
+from exactree.tree import Branch, Grouping, Leaf, ToChild, Tree, partition
+from exactree.tree.nodes import Subtree
+
+MAX_LEGAL_TREES = 500
+
+
+@dataclass
+class _Lister:
+    rules: Rulebook
+    limit: int
+    noise: Noise | None  # if given, a limit that is within float error may go either way
+    known: dict[object, list[Subtree]] = field(default_factory=dict)
+
+    def _choices(self, records: Records, depth: int) -> list[Split | None]:
+        """The legal splits of a node, with None for stopping."""
+        books = [self.rules]
+        if self.noise is not None and records:
+            books += [self.noise.nudged(self.rules, records, way) for way in (-1, 1)]
+        choices: list[Split | None] = []
+        for rules in books:
+            stop = rules.stop_before_search(records, depth)
+            winners = [] if stop else rules.winners(Definition(records), rules.normals(records))
+            choices += [None if rules.stop_after_search(s, records) else s for s in winners] or [
+                None
+            ]
+        return list(dict.fromkeys(choices))
+
+    def subtrees(self, records: Records, depth: int, parent_label: int) -> Call[list[Subtree]]:
+        """Hunt's recursion, taking every choice in place of the first."""
+        if not records:
+            return [Subtree(Leaf(parent_label, records.counts))]
+        key = depth, tuple(records.rows), records.scale, records.scaled_counts
+        if key in self.known:
+            return self.known[key]
+        found: list[Subtree] = []
+        for split in self._choices(records, depth):
+            if split is None:
+                found.append(Subtree(Leaf(records.majority, records.counts)))
+                continue
+            branch, below = self.rules.branch_for(split, records), []
+            for part in partition(records, branch.test, branch.missing):
+                below.append((yield self.subtrees(part, depth + 1, branch.label)))
+            require_at_most(len(found) + math.prod(map(len, below)), self.limit, "legal trees")
+            found += [Subtree(branch, children) for children in product(*below)]
+        self.known[key] = found
+        return found
+
+
+def can_list(dialect: Dialect) -> bool:
+    """A budget of leaves ties nodes together, and another learner draws other rows.  [KIT-8]"""
+    draws_rows = dialect.pruning is not None and dialect.pruning.draws_rows
+    return dialect.limits.max_leaves is None and not draws_rows
+
+
+def listed(
+    data: Dataset, dialect: Dialect, limit: int = MAX_LEGAL_TREES, *, lenient: bool = False
+) -> Iterator[Tree]:
+    """The legal trees for preprocessed data; if `lenient`, those within float error too."""
+    root, workshop = Records.of(data), workshop_for(dialect)
+    noise = Noise.below(root, dialect.precision) if lenient else None
+    lister = _Lister(Rulebook.of(dialect, root), limit, noise)
+    passes = [pruner for pruner in (dialect.collapse, dialect.pruning) if pruner is not None]
+    error = 64 * dialect.precision * 3 * len(data)  # a tree has under two nodes for each row
+    for grown in run(lister.subtrees(root, 0, root.majority)):
+        for nudge in (0, -error, error) if lenient and passes else (0,):
+            tree = Tree(data.schema, grown.nodes(), voting=dialect.voting)
+            for pruner in passes:
+                tree = pruner.nudged(nudge)(tree, data, workshop)
+            yield tree
+
+
+def legal_trees(
+    X: Any,
+    y: Any = None,
+    *,
+    weights: Any = None,
+    dialect: str | Dialect = "cart",
+    limit: int = MAX_LEGAL_TREES,
+    **options: Any,
+) -> list[Tree]:
+    """One tree for each way to choose among tied splits. Past `limit`, a CapacityError.  [KIT-8]
+
+    Thresholds and tied labels are the canonical ones, though others are legal too.
+    """
+    rules, given = resolve(dialect, **options), as_dataset(X, y, weights)
+    if not can_list(rules):
+        raise OptionError("trees are not listed under max_leaves, or a pruner that draws rows")
+    trees = dict.fromkeys(
+        tree.nodes for tree in listed(rules.preprocessing.prepare(given), rules, limit)
+    )
+    return [
+        Tree(given.schema, nodes, rules.recipe, rules.preprocessing, rules.voting)
+        for nodes in trees
+    ]
+
+
+def _certain(
+    branch: Branch, parts: list[Records], probes: Table, rows: list[int]
+) -> list[list[int]]:
+    """The probes that reach each child wherever the threshold is, and whatever is done with a
+    value that the node has not met."""
+    test, table = branch.test, parts[0].data.table
+    attribute = test.attribute if isinstance(test, Grouping) else test.normal.axis
+    *dealt, unplaced = test.dealer(probes)(rows)
+    if attribute is not None:
+        column, values = table.columns[attribute], probes.columns[attribute]
+        met = [{column[r] for r in part.rows if not math.isnan(column[r])} for part in parts]
+        if isinstance(test, Grouping) or not met[1]:
+            dealt = [
+                [r for r in own if values[r] in seen] for own, seen in zip(dealt, met, strict=True)
+            ]
+        else:
+            below, above = max(met[0]), min(met[1])
+            dealt = [[r for r in own if not below < values[r] < above] for own in dealt]
+        unplaced = [row for row in unplaced if math.isnan(values[row])]
+    if isinstance(route := branch.missing, ToChild) and route.learnt:
+        dealt[route.child] += unplaced
+    return dealt
+
+
+def certain_leaves(
+    tree: Tree, root: Records, probes: Table
+) -> Iterator[tuple[list[int], list[int]]]:
+    """For each leaf, the probes that must reach it and the labels that it may have."""
+    pending = [(0, root, root, list(range(len(probes))))]
+    while pending:
+        index, records, parent, rows = pending.pop()
+        if isinstance(node := tree.nodes[index], Leaf):
+            counts = (records or parent).scaled_counts
+            yield rows, [label for label, count in enumerate(counts) if count == max(counts)]
+        elif rows:
+            parts = partition(records, node.test, node.missing)
+            below = zip(node.children, parts, _certain(node, parts, probes, rows), strict=True)
+            pending += [(child, part, records, reaching) for child, part, reaching in below]
+
+
+def contradiction(
+    tree: Tree, root: Records, probes: Table, answers: Sequence[int]
+) -> tuple[int, int] | None:
+    """A probe that no tree with these splits answers so, and a label for it.  [KIT-8]"""
+    for rows, labels in certain_leaves(tree, root, probes):
+        label = next((answers[row] for row in rows if answers[row] in labels), labels[0])
+        for row in rows:
+            if answers[row] != label:
+                return row, label
+    return None

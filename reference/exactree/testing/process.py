@@ -1,0 +1,167 @@
+"""A learner that runs as a process of its own, and answers a line of JSON with a line of JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+from exactree.errors import ExactreeError, OptionError
+from exactree.testing import protocol
+from exactree.testing.cases import Case, Row
+from exactree.testing.generation import VARIABLE
+from exactree.testing.learners import CRASH, GARBAGE, HANG, Learner, Misbehaviour, Model
+from exactree.tree.fields import Fields
+from exactree.tree.loading import parse_json
+
+MAX_REPLY_BYTES = 16 * 2**20
+SHOWN_ERROR_LINES = 3
+
+
+class _Process:
+    """A running command. What it writes to standard error is kept only to explain a crash."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        pipe = subprocess.PIPE
+        self.popen: Any = subprocess.Popen(
+            words, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+        )
+        self.errors: deque[bytes] = deque(maxlen=SHOWN_ERROR_LINES)
+        self.is_late = False
+        self.listener = threading.Thread(target=self._listen, daemon=True)
+        self.listener.start()
+
+    def _listen(self) -> None:
+        with self.popen.stderr as stream:
+            for line in iter(lambda: stream.readline(300), b""):
+                self.errors.append(line)
+
+    def _kill(self) -> None:
+        """End the command and whatever it started, as those may hold its pipes open."""
+        with suppress(OSError):
+            os.killpg(self.popen.pid, signal.SIGKILL) if os.name == "posix" else self.popen.kill()
+
+    def _expire(self) -> None:
+        self.is_late = True
+        self._kill()
+
+    def exchange(self, request: bytes, timeout: float) -> bytes:
+        """The next line that it writes; or nothing, if it ends or is ended first."""
+        timer = threading.Timer(timeout, self._expire)
+        timer.start()
+        try:
+            with suppress(OSError):
+                self.popen.stdin.write(request)
+                self.popen.stdin.flush()
+            if not (line := self.popen.stdout.readline(MAX_REPLY_BYTES)):
+                self.popen.wait()
+            return bytes(line)
+        finally:
+            timer.cancel()
+
+    def obituary(self) -> tuple[str, str]:
+        """How the process ended, and its last words."""
+        self.listener.join(1)
+        status = self.popen.returncode
+        end = f"was ended by {signal.strsignal(-status)}" if status < 0 else f"exited with {status}"
+        words = b"".join(self.errors.copy()).decode(errors="replace").split()
+        return end, f"; it last said: {' '.join(words)}" if words else ""
+
+    def close(self) -> None:
+        """End its input, and give it a moment to exit by itself."""
+        with suppress(OSError):
+            self.popen.stdin.close()
+        self.popen.stdout.close()
+        with suppress(subprocess.TimeoutExpired):
+            self.popen.wait(0.2)
+        self._kill()
+        self.popen.wait()
+
+
+class Command(Learner):
+    """A program and its arguments, run without a shell, that follows docs/protocol.md.  [KIT-13]"""
+
+    def __init__(self, words: Sequence[str | os.PathLike[str]]) -> None:
+        if isinstance(words, str | os.PathLike) or not words:
+            raise OptionError("a command is a list of words, such as ['./cart', '--quiet']")
+        self.words = [os.fspath(word) for word in words]
+        self._process: _Process | None = None
+        self._supports: set[str] = set()
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.close()
+            self._process = None
+
+    @contextmanager
+    def _reply(self, request: Mapping[str, Any]) -> Iterator[Fields]:
+        """The answer to a request. After a failure the process is not trusted again."""
+        assert self._process is not None
+        step, process = request["op"], self._process
+        line = process.exchange(json.dumps(request, default=str).encode() + b"\n", self.timeout)
+        if process.is_late:
+            self.close()
+            hint = ": does the program flush its output after each line?" * (step == "hello")
+            raise Misbehaviour(HANG, f"{step} had no answer after {self.timeout:g} s{hint}")
+        if not line:
+            self.close()
+            end, words = process.obituary()
+            raise Misbehaviour(CRASH, f"the process {end} during {step}{words}", end)
+        try:
+            if "error" in (reply := parse_json(line, "answer")):
+                message = f"{step} was refused: {reply['error'].value!s:.300}"
+                raise Misbehaviour(CRASH, message, "refused", refusal=True)
+            yield reply
+        except ExactreeError as error:
+            self.close()
+            text = line[:120].decode(errors="replace").strip()
+            raise Misbehaviour(GARBAGE, f"{step} was answered with {text!r}: {error}") from None
+
+    def _start(self) -> None:
+        if self._process is None:
+            self._process = _Process(self.words)
+            with self._reply(protocol.HELLO) as reply:
+                self._supports = protocol.supports_in(reply)
+
+    @cached_property
+    def claims(self) -> frozenset[str]:  # type: ignore[override]
+        self._start()
+        return frozenset(self._supports - {"predict"})
+
+    @cached_property
+    def takes(self) -> frozenset[str]:  # type: ignore[override]
+        return self.claims.intersection(VARIABLE)
+
+    def _predict(self, rows: Sequence[Row]) -> list[int]:
+        with self._reply({"op": "predict", "X": rows}) as reply:
+            return [label.expect(int) for label in reply["labels"].each()]
+
+    def fit(self, case: Case) -> Model:
+        self._start()
+        predict = self._predict if "predict" in self._supports else None
+        with self._reply(protocol.fit_request(case)) as reply:
+            is_bare = predict is not None and not reply.value
+            return Model(None if is_bare else protocol.tree_in(reply, case), predict)
+
+    def replay(self, case: Case, arguments: Mapping[str, Any]) -> str:
+        words = ["exactree", "check"]
+        for name, value in arguments.items():
+            flag = "--" + name.replace("_", "-")
+            words += [flag] if name == "strict" else [flag, _spelt(value)]
+        document = json.dumps(case.to_fields(), separators=(",", ":"))
+        return shlex.join([*words, "--case", document, "--", *self.words])
+
+
+def _spelt(value: Any) -> str:
+    """An option's value as the command line has it: lists by commas, a normal by colons."""
+    if not isinstance(value, list | tuple):
+        return str(getattr(value, "name", value))
+    return ",".join(":".join(map(str, v)) if isinstance(v, list | tuple) else str(v) for v in value)

@@ -1,0 +1,128 @@
+"""From an input that shows a fault to a small one that shows it too."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from exactree.testing.cases import Case, Cell, Row
+from exactree.testing.results import Fault
+
+# Up to this many rows, pairs are dropped and single cells are changed too.
+FEW_ROWS = 12
+
+
+def _clutter(cells: Sequence[Any]) -> tuple[int, float]:
+    numbers = [cell for cell in cells if isinstance(cell, float | int)]
+    spelling = sum(len(repr(number)) for number in numbers) + 4 * cells.count(None)
+    letters = sum(ord(cell[:1] or " ") for cell in cells if isinstance(cell, str))
+    return spelling, letters + sum(min(abs(number), 1e6) for number in numbers)
+
+
+def size(case: Case) -> tuple[Any, ...]:
+    """What shrinking lowers: the needs, then the rows, the columns and the digits.  [KIT-11]"""
+    cells = [cell for row in case.X for cell in row]
+    rest = [*case.y, *(case.weights or ()), *case.options.values()]
+    return len(case.needs), len(case), len(case.columns), *_clutter(cells + rest)
+
+
+def _ranked(column: Row) -> Row:
+    values = sorted({cell for cell in column if cell is not None})
+    names: list[Cell] = [
+        chr(ord("a") + rank) if isinstance(value, str) else float(rank)
+        for rank, value in enumerate(values)
+    ]
+    return list(map(dict(zip(values, names, strict=True)).get, column))  # type: ignore[arg-type]
+
+
+def _fewer_needs(case: Case, numeric: bool) -> Iterator[Case]:
+    for name in case.options:
+        yield replace(case, options={n: v for n, v in case.options.items() if n != name})
+    if case.weights:
+        yield replace(case, weights=None)
+        yield replace(case, weights=[weight or 1 for weight in case.weights])
+    columns = list(map(_ranked, case.columns))
+    yield case.with_columns(columns)
+    if numeric:
+        yield case.with_columns(
+            [ord(c[0]) if isinstance(c, str) else c for c in x] for x in columns
+        )
+    known = [next((cell for cell in column if cell is not None), 0.0) for column in columns]
+    yield replace(
+        case, X=[[k if c is None else c for c, k in zip(r, known, strict=True)] for r in case.X]
+    )
+
+
+def _fewer_rows(case: Case) -> Iterator[Case]:
+    rows, length = range(len(case)), len(case) // 2
+    while length:
+        for start in rows[::length]:
+            yield case.take([*rows[:start], *rows[start + length :]])
+        length //= 2
+    if len(case) <= FEW_ROWS:
+        for kept in combinations(rows, max(len(case) - 2, 1)):
+            yield case.take(kept)
+
+
+def _fewer_columns(case: Case) -> Iterator[Case]:
+    for j in range(len(case.columns)) if len(case.columns) > 1 else ():
+        yield case.with_columns([*case.columns[:j], *case.columns[j + 1 :]])
+
+
+def _each_changed(cells: Sequence[Any], values: Sequence[Any]) -> Iterator[list[Any]]:
+    return ([*cells[:r], value, *cells[r + 1 :]] for r in range(len(cells)) for value in values)
+
+
+def _plainer(case: Case) -> Iterator[Case]:
+    for name, value in case.options.items():
+        if isinstance(value, float) and (rounded := round(value, 2)):
+            yield replace(case, options={**case.options, name: rounded})
+        elif isinstance(value, int) and value > (2 if name in {"min_split", "max_leaves"} else 1):
+            yield replace(case, options={**case.options, name: value - 1})
+    yield replace(case, y=[min(label, 1) for label in case.y])
+    few = len(case) <= FEW_ROWS
+    for j, column in enumerate(case.columns):
+        plain: list[Cell] = ["a", "b"] if j in case.nominal else [0.0, 1.0, 2.0]
+        for changed in [_ranked(column), *_each_changed(column, plain * few)]:
+            yield case.with_columns([*case.columns[:j], changed, *case.columns[j + 1 :]])
+    yield from (replace(case, y=y) for y in _each_changed(case.y, [0, 1] * few))
+    yield from (replace(case, weights=w) for w in _each_changed(case.weights or (), [1, 2] * few))
+
+
+def _is_valid(smaller: Case, case: Case) -> bool:
+    has_weight = smaller.weights is None or any(smaller.weights)
+    has_kinds = all(set(column) != {None} for column in smaller.columns)
+    return has_weight and has_kinds and smaller.needs <= case.needs
+
+
+def shrink(
+    fault: Fault,
+    recur: Callable[[Case], Fault | None],
+    is_over: Callable[[], bool],
+    *,
+    numeric: bool,
+    keep_width: bool,
+) -> Fault:
+    """Take any smaller input on which the fault recurs, until there is none.  [KIT-11]"""
+    moves = [lambda case: _fewer_needs(case, numeric), _fewer_rows]
+    moves += [_plainer] if keep_width else [_fewer_columns, _plainer]
+    tried: set[str] = set()
+
+    def improved(move: Callable[[Case], Iterator[Case]], case: Case) -> Fault | None:
+        bound = size(case)
+        for smaller in move(case):
+            if is_over():
+                break
+            if _is_valid(smaller, case) and size(smaller) < bound and repr(smaller) not in tried:
+                tried.add(repr(smaller))
+                if found := recur(smaller):
+                    return found
+        return None
+
+    while True:
+        start = fault
+        for move in moves:
+            while better := improved(move, fault.case):
+                fault = better
+        if fault is start:
+            return fault

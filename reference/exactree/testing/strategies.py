@@ -1,0 +1,30 @@
+"""The kit's inputs as Hypothesis strategies, for properties of your own."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from exactree.dialects import resolve
+from exactree.rules import Dialect
+from exactree.testing.cases import Case
+from exactree.testing.generation import random_case
+from exactree.testing.trial import known_names
+
+try:
+    from hypothesis import strategies
+except ImportError:
+    raise ImportError('the strategies need Hypothesis: pip install "hypothesis>=6.100"') from None
+
+
+def cases(
+    supports: Collection[str] = ("numeric", "extremes"),
+    *,
+    max_rows: int = 40,
+    dialect: str | Dialect = "cart",
+    **options: Any,
+) -> strategies.SearchStrategy[Case]:
+    """Inputs that use the named features and options; the dialect places the limits.  [KIT-2]"""
+    rules, names = resolve(dialect, **options), known_names(supports)
+    names |= set() if "nominal" in names else {"numeric"}
+    draw = partial(random_case, supports=names, dialect=rules, max_rows=max(max_rows, 2))
+    return strategies.randoms(use_true_random=False).map(draw)
