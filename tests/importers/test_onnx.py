@@ -396,6 +396,14 @@ def test_damaged_bytes_give_a_tree_or_one_of_our_errors(make, count):
     assert count / 2 < refused < count
 
 
+def test_boolean_labels_are_exported_as_numbers():
+    X = np.array([[0.0], [1.0]])
+    model = exported(Cart().fit(X, [True, False]), X)
+    assert et.audit(model, X, [True, False]).ok
+    assert et.audit(model, X, ["TRUE", "FALSE"]).ok
+    assert not et.audit(model, X, ["False", "True"]).ok
+
+
 def test_the_command_reads_labels_as_the_table_spells_them(tmp_path, capsys):
     X, y = np.array([[0.1], [0.2], [0.3]]), ["1", "1", "2"]
     model, data = tmp_path / "tree.onnx", tmp_path / "train.csv"

@@ -38,7 +38,10 @@ def _attributes(operator: Operator, members: list[Member], data: Dataset) -> tup
     """The data's columns. One that is tested for equality is nominal.  [IMPORT-6]"""
     given = data.table.attributes
     if operator.width not in {None, len(given)}:
-        raise DataError(f"the model reads {operator.width} columns, the data has {len(given)}")
+        raise DataError(
+            f"the model reads {operator.width} columns, the data has {len(given)}; they are "
+            "matched by position, so give just the model's, in its order"
+        )
     uses = {(q.feature, q.mode in _SET_MODES) for m in members for e in m if (q := e.question)}
     for feature, is_set in sorted(uses):
         if feature not in range(len(given)):
@@ -51,7 +54,10 @@ def _attributes(operator: Operator, members: list[Member], data: Dataset) -> tup
             return given[j]
         values = distinct(data.table.cells(j), name)
         if any(isinstance(value, str) for value in values):
-            raise DataError(f"column {name!r} holds text; give the numbers that the model reads")
+            raise DataError(
+                f"column {name!r} holds text, but the model reads numbers; "
+                "encode it as in training, or name it as the target"
+            )
         return Attribute(name) if (j, False) in uses else Attribute(name, "nominal", values)
 
     return tuple(attribute(j, column.name) for j, column in enumerate(given))
@@ -64,7 +70,9 @@ def _classes(operator: Operator, data: Dataset) -> tuple[Label, ...]:
         if targets != len(data.classes) and (targets, len(data.classes)) != (1, 2):
             raise DataError(f"the model has {targets} targets, for {len(data.classes)} classes")
         return data.classes
-    spelt = {str(label): label for label in data.classes}
+    truths = {"false": "0", "true": "1"}  # ONNX has no boolean labels
+    spelt = {truths.get(str(label).lower()): label for label in data.classes}
+    spelt |= {str(label): label for label in data.classes}
     return tuple(spelt.get(str(label), label) for label in operator.labels)
 
 
