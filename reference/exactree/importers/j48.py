@@ -81,7 +81,7 @@ class _Reader:
 
 
 def _schema(edges: list[_Edge], data: Dataset) -> Schema:
-    """The data's schema, with each nominal column's values as a multiway branch lists them."""
+    """The data's schema, with any values that only Weka's branches list."""
     attributes = list(data.table.attributes)
     listed = {e.below[0].attribute: e.below for e in edges if _is_multiway(e.below)}
     for j, below in listed.items():
@@ -89,11 +89,7 @@ def _schema(edges: list[_Edge], data: Dataset) -> Schema:
         if attributes[j].is_numeric:
             own = tuple(value for value, _ in data.table.ascending(j))
         values = Spellings(own).adopt([edge.value for edge in below])
-        if len(set(values)) < len(values):
-            raise below[0].line.error(f"a value of {name!r} has two branches")
-        for value in set(own).difference(values):
-            raise below[0].line.error(f"no branch takes the value {value!r:.60} of {name!r}")
-        attributes[j] = Attribute(name, "nominal", values)
+        attributes[j] = Attribute(name, "nominal", tuple(dict.fromkeys([*own, *values])))
     return replace(data.schema, attributes=tuple(attributes))
 
 
@@ -126,8 +122,13 @@ def _test(below: list[_Edge], data: Dataset) -> Condition:
     if is_pair and signs == ["=", "!="] and (value := spellings.find(first.value)) is not None:
         rest = tuple(code for code, other in enumerate(values) if other != value)
         return Grouping(first.attribute, ((values.index(value),), rest))
-    if _is_multiway(below) and spellings.adopt([edge.value for edge in below]) == values:
-        return Grouping(first.attribute, tuple((code,) for code in range(len(values))))
+    if _is_multiway(below):
+        codes = {value: code for code, value in enumerate(values)}
+        listed = spellings.adopt([edge.value for edge in below])
+        for value in sorted(codes.keys() - set(listed), key=codes.__getitem__):
+            raise first.line.error(f"no branch takes the value {value!r:.60} of {attribute.name!r}")
+        if len(listed) == len(values):
+            return Grouping(first.attribute, tuple((codes[value],) for value in listed))
     raise first.line.error(
         f"this branch and its siblings are not one whole test of the {attribute.kind} "
         f"column {attribute.name!r}"

@@ -10,7 +10,7 @@ from operator import attrgetter, itemgetter
 
 from exactree.criteria import ENTROPY, split_information
 from exactree.exact import Rational, log2
-from exactree.exact.lazy import ZERO, Lazy
+from exactree.exact.lazy import Lazy
 from exactree.splits import Feature, Search, Split, Terms, candidates
 from exactree.splits.fast.masses import entropy_mass, mass_error
 from exactree.splits.fast.sieve import MAX_WEIGHT
