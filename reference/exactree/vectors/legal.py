@@ -1,32 +1,14 @@
-"""All the legal trees for a few rows. Their number can grow exponentially."""
+"""Every legal tree for a few rows: the test kit's list, with tied labels and budgets of leaves."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
-from exactree.data import Dataset, Records
-from exactree.oracle import Subject, audit_subjects
-from exactree.recursion import Call, run
-from exactree.rules import Dialect, Rulebook
-from exactree.splits import Definition
-from exactree.tree import Leaf, Node, Tree, partition
-from exactree.tree.nodes import Subtree
-
-
-def _shapes(records: Records, depth: int, rules: Rulebook) -> Call[list[Subtree]]:
-    """Hunt's recursion, following every optimal split. Under a budget, any node may stop."""
-    winners = []
-    if not rules.stop_before_search(records, depth):
-        winners = rules.winners(Definition(records), rules.normals(records))
-    splits = [split for split in winners if not rules.stop_after_search(split, records)]
-    may_stop = len(splits) < len(winners) or not splits or rules.dialect.limits.max_leaves
-    shapes = [Subtree(Leaf(0, records.counts))] if may_stop else []
-    for branch in (rules.branch_for(split, records) for split in splits):
-        choices = []
-        for part in partition(records, branch.test, branch.missing):
-            choices.append((yield _shapes(part, depth + 1, rules)))
-        shapes += [Subtree(branch, children) for children in product(*choices)]
-    return shapes
+from exactree.auditing import audit
+from exactree.data import Dataset
+from exactree.rules import Dialect
+from exactree.testing.legal import legal_trees
+from exactree.tree import Leaf, Node, Tree
 
 
 def labellings(tree: Tree) -> Iterator[Tree]:
@@ -42,11 +24,20 @@ def labellings(tree: Tree) -> Iterator[Tree]:
     return (replace(tree, nodes=nodes) for nodes in every)
 
 
-def legal_trees(data: Dataset, dialect: Dialect) -> list[Tree]:
-    """Every legal unpruned tree, with its tests in canonical form."""
-    root = Records.of(data)
-    shapes = run(_shapes(root, 0, Rulebook.of(dialect, root)))
-    trees = [tree for shape in shapes for tree in labellings(Tree(data.schema, shape.nodes()))]
-    if dialect.limits.max_leaves is None:
-        return trees
-    return [t for t in trees if not audit_subjects([Subject(t, data, dialect)]).findings]
+def _within_budget(data: Dataset, dialect: Dialect) -> list[Tree]:
+    """A tree under a budget is a top part of one without. The audit says which.  [STOP-7]"""
+    unlimited = replace(dialect, limits=replace(dialect.limits, max_leaves=None))
+    tops = dict.fromkeys(
+        tree.cut_at(set(cuts))
+        for tree in legal_trees(data, dialect=unlimited)
+        for size in range(tree.leaf_count)
+        for cuts in combinations(sorted(set(tree.parents.values())), size)
+    )
+    return [top for top in tops if not audit(top, data, dialect=dialect).findings]
+
+
+def every_tree(data: Dataset, dialect: Dialect) -> list[Tree]:
+    """The legal unpruned trees, with their tests in canonical form."""
+    has_budget = dialect.limits.max_leaves is not None
+    shapes = _within_budget(data, dialect) if has_budget else legal_trees(data, dialect=dialect)
+    return [tree for shape in shapes for tree in labellings(shape)]

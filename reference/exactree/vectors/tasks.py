@@ -15,7 +15,7 @@ from exactree.pruning.bounds import estimated_errors
 from exactree.rules import Rulebook
 from exactree.splits import Definition, Split
 from exactree.tree import Hyperplane, partition
-from exactree.vectors.legal import labellings, legal_trees
+from exactree.vectors.legal import every_tree, labellings
 from exactree.vectors.notation import (
     Fields,
     condition_fields,
@@ -75,7 +75,7 @@ def split(given: Fields) -> list[Any]:
 def tree(given: Fields) -> list[Any]:
     data, dialect = data_in(given), resolve(**given["options"])
     terms = Rulebook.of(dialect, Records.of(data)).terms
-    legal = [node_fields(each, data, terms) for each in legal_trees(data, dialect)]
+    legal = [node_fields(each, data, terms) for each in every_tree(data, dialect)]
     return _canonical_first(node_fields(fit(data, dialect=dialect), data, terms), legal)
 
 
