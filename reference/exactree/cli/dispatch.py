@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from exactree import __version__
 from exactree.cli.commands import COMMANDS
@@ -24,20 +25,31 @@ EPILOG = """examples:
 exit status: 0 fine, 1 a violation, 2 bad input or usage, 3 undecided"""
 
 
+class _Layout(argparse.RawDescriptionHelpFormatter):
+    """A usage line without its fifty flags, which would bury the error that follows it."""
+
+    def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: Any = None) -> None:
+        words = [
+            f"[{name}]" if action.nargs == "?" else name + "..." * (action.nargs is not None)
+            for action in actions
+            if not action.option_strings and (name := action.metavar or action.dest.upper())
+        ]
+        super().add_usage(usage or " ".join(["%(prog)s [options]", *words]), [], [], prefix)
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     """The parser, with the flags of the chosen subcommand alone, so that no other is imported."""
-    layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="exactree",
         description="Exact decision trees, and an oracle for other implementations.",
         epilog=EPILOG,
-        formatter_class=layout,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"exactree {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = subparsers.add_parser(
-            name, help=summary, formatter_class=layout, allow_abbrev=False
+            name, help=summary, formatter_class=_Layout, allow_abbrev=False
         )
         if name == chosen:
             module = importlib.import_module(f"exactree.cli.commands.{name}")

@@ -11,10 +11,10 @@ from contextlib import contextmanager
 
 from exactree import datasets
 from exactree.capacity import MAX_TREE_BYTES
-from exactree.cli.output import note
+from exactree.cli.output import check_output, note
 from exactree.cli.progress import Progress
 from exactree.data import Dataset, Schema, Table
-from exactree.errors import CapacityError, OptionError
+from exactree.errors import CapacityError, OptionError, TreeError
 from exactree.readers import Listener, Settings, read_dataset, read_rows
 from exactree.readers.reading import naming
 from exactree.readers.text import File
@@ -33,18 +33,19 @@ _REPEATED = {
     "nominal": ("A,B", "columns whose cells are names, taken as they are written"),
     "numeric": ("A,B", "columns whose cells are numbers"),
     "ordinal": ("A=X,Y,Z", "a column, and its values from the lowest to the highest"),
-    "missing": ("TEXT", "a marker of a missing value, in place of ?, NA and the like"),
+    "missing": ("TEXT", "a marker of a missing value, besides an empty cell, ?, NA and the like"),
 }
 
 
 def add_data_arguments(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     """Add the positional DATA, and the flags that say how to read it."""
-    summary = f"a CSV, TSV or ARFF file, - for standard input, or {' | '.join(datasets.NAMES)}"
+    summary = f"a CSV, TSV or ARFF file (- for standard input), or: {', '.join(datasets.NAMES)}"
     parser.add_argument("data", metavar="DATA", nargs="?" if optional else None, help=summary)
     group = parser.add_argument_group("reading DATA")
     for name, (placeholder, summary) in (_SINGLE | _REPEATED).items():
         action = "append" if name in _REPEATED else "store"
         group.add_argument(f"--{name}", action=action, metavar=placeholder, help=summary)
+    group.add_argument("--keep-na", action="store_true", help="NA, N/A and null are nominal values")
     group.add_argument("--header-line", type=int, metavar="N", help="the line of the names, from 1")
     group.add_argument("--no-header", action="store_true", help="name the columns x0, x1, ...")
     group.add_argument("-q", "--quiet", action="store_true", help="show no assumptions or progress")
@@ -81,25 +82,13 @@ class _Console(Listener):
         return flag if value is True else f"{flag}{'=' if word[0] == '-' else ' '}{word}"
 
 
-def refuse_to_overwrite(args: argparse.Namespace, path: str) -> None:
-    """An input is not to be lost to a slip in `--output`."""
-    output = getattr(args, "output", None)
-    if (
-        output
-        and os.path.isfile(output)
-        and os.path.isfile(path)
-        and os.path.samefile(output, path)
-    ):
-        raise OptionError(f"{output} is an input, so it will not be overwritten")
-
-
 @contextmanager
 def _reading(args: argparse.Namespace) -> Iterator[tuple[File, Settings, Listener]]:
     """The file that DATA names. What was assumed of it is said even if reading then fails."""
     file, settings = sys.stdin.buffer if args.data == "-" else args.data, _settings(args)
     if is_bundled := args.data in datasets.NAMES and not os.path.isfile(args.data):
         file, settings = datasets.path(args.data), dataclasses.replace(settings, encoding="utf-8")
-    refuse_to_overwrite(args, args.data)
+    check_output(args, args.data)
     console = _Console(Progress("reading", "lines", quiet=args.quiet))
     try:
         with console.progress:
@@ -130,7 +119,13 @@ def tree_bytes(path: str) -> bytes:
     return content
 
 
+def tree_from_json(content: bytes) -> Tree:
+    if content.strip() and b"{" not in content.lstrip()[:12]:
+        raise TreeError("this is not JSON, which a tree needs to be loaded; see fit --format json")
+    return Tree.from_json(content)
+
+
 def load_tree(path: str) -> Tree:
     """A tree that was saved as JSON."""
     with naming(path):
-        return Tree.from_json(tree_bytes(path))
+        return tree_from_json(tree_bytes(path))

@@ -1,14 +1,28 @@
 """Results to standard output or a file, and all else to standard error."""
 
 import argparse
+import os
 import sys
 
+from exactree.errors import OptionError
 from exactree.saving import write_atomically
 from exactree.tree.text import shown
 
 
 def add_output_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+
+def check_output(args: argparse.Namespace, *inputs: str | None) -> None:
+    """Before the work is done, refuse an `--output` that has no folder or would destroy an input."""
+    output: str = getattr(args, "output", None) or "-"
+    if output == "-":
+        return
+    if not os.path.isdir(folder := os.path.dirname(output) or "."):
+        raise OptionError(f"cannot write {output}: there is no folder {folder}")
+    for path in filter(None, inputs):
+        if os.path.isfile(path) and os.path.isfile(output) and os.path.samefile(output, path):
+            raise OptionError(f"{output} is an input, so it will not be overwritten")
 
 
 def emit(result: str | bytes, path: str | None = None) -> None:

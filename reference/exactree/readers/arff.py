@@ -101,6 +101,6 @@ def read_arff(lines: Iterator[str]) -> Grid:
     numbered = enumerate(lines, 1)
     attributes = _attributes(numbered)
     grid = Grid([a.name for a in attributes], declared=dict(enumerate(attributes)))
-    grid.decimal, grid.markers = ".", frozenset([""])
+    grid.decimal, grid.gaps = ".", frozenset([""])
     grid.rows = _rows(numbered, grid)
     return grid

@@ -10,7 +10,7 @@ from exactree.readers.arff import begins_arff, read_arff
 from exactree.readers.columns import Expected, Gathered
 from exactree.readers.delimited import read_delimited
 from exactree.readers.grid import Grid
-from exactree.readers.numbers import Notation
+from exactree.readers.numbers import GAPS, Notation
 from exactree.readers.roles import Header, assign, some
 from exactree.readers.settings import Listener, Settings
 from exactree.readers.text import File, Text, opened
@@ -48,10 +48,10 @@ class Sheet:
         self.header = Header(grid.names)
         self.roles = assign(self.header, settings, schema, labelled, listener)
         self.literal = self.header.indices(settings.nominal)
-        self.markers = settings.markers or grid.markers
+        self.gaps = settings.markers | (grid.gaps or ({"", "?"} if settings.keep_na else GAPS))
         self.declared = self._declared(settings)
         self.notation = Notation(
-            settings.decimal or grid.decimal, grid.expects_point, self.markers or ()
+            settings.decimal or grid.decimal, grid.expects_point, settings.markers
         )
         used = [*self.roles.attributes, self.roles.target, self.roles.weights]
         self.columns = {j: self._column(j) for j in used if j is not None}

@@ -18,5 +18,5 @@ class Grid:
     # The kinds that the format declares. A nominal column without values holds any text.
     declared: dict[int, Attribute] = field(default_factory=dict)
     decimal: str | None = None  # the mark, where the format fixes it
-    markers: frozenset[str] | None = None  # of a missing value, likewise
+    gaps: frozenset[str] | None = None  # the spellings of a missing value, likewise
     expects_point: bool = False  # whether 1.234 needs no other sign to be a fraction

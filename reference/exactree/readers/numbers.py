@@ -67,12 +67,12 @@ class Notation:
 
     def __init__(self, mark: str | None, expects_point: bool, markers: Iterable[str]) -> None:
         self.mark, self._expects_point = mark, expects_point
-        self._markers = frozenset(markers)
+        self.markers = frozenset(markers)
         # A marker such as -999 also stands for -999.0.
-        self._sentinels = {float(s["."]) for s in map(spellings, self._markers) if "." in s}
+        self._sentinels = {float(s["."]) for s in map(spellings, self.markers) if "." in s}
 
     def is_gap(self, cell: str) -> bool:
-        return cell.strip() in self._markers or cell.strip().casefold() in _FOLDED_GAPS
+        return cell.strip() in self.markers or cell.strip().casefold() in _FOLDED_GAPS
 
     def learn(self, cells: Sequence[str]) -> None:
         """Take the mark from a column of numbers, if only one mark reads them all."""

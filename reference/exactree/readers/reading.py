@@ -28,9 +28,9 @@ def _values(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[tuple[Label, ...]
     """A column's values, in their declared or else sorted order, and its cells as indices."""
     column, literal = sheet.columns[j], j in sheet.literal
     if values := sheet.declared[j].values if j in sheet.declared else ():
-        meanings = declared_meanings(column, values, sheet.markers, literal=literal)
+        meanings = declared_meanings(column, values, sheet.gaps, literal=literal)
     else:
-        meanings = own_meanings(column, sheet.markers, literal=literal)
+        meanings = own_meanings(column, sheet.gaps, literal=literal)
         values = in_sorted_order(set(meanings.values()))
     return values, coded(column, meanings, values, allow_unseen=allow_unseen)
 
@@ -70,7 +70,7 @@ def _labels(sheet: Sheet, j: int) -> tuple[tuple[Label, ...], list[int]]:
         raise column.error(
             list(column.spellings)[int(column.cells[row])],
             "leaves the row without a label; label it or remove it, or see "
-            f"{option('target', 'COLUMN')} and {option('missing', 'TEXT')}",
+            f"{option('target', 'COLUMN')} and {option('keep_na')}",
             row,
         )
     return classes, list(map(int, codes))

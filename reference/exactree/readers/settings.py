@@ -35,7 +35,8 @@ class Settings:
     nominal: Column | Iterable[Column] = ()
     numeric: Column | Iterable[Column] = ()
     ordinal: Mapping[Column, Sequence[Label]] = field(default_factory=dict)
-    missing: str | Iterable[str] | None = None
+    missing: str | Iterable[str] = ()
+    keep_na: bool = False
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
@@ -58,11 +59,9 @@ class Settings:
         return self.separator and (SEPARATORS | {r"\t": "\t"}).get(self.separator, self.separator)
 
     @property
-    def markers(self) -> frozenset[str] | None:
-        """The spellings of a missing value, if the caller gave any. An empty cell always is one."""
-        if self.missing is None:
-            return None
-        return frozenset(["", *(str(marker).strip() for marker in listed(self.missing))])
+    def markers(self) -> frozenset[str]:
+        """The caller's own spellings of a missing value."""
+        return frozenset(str(marker).strip() for marker in listed(self.missing))
 
 
 def listed(entries: Column | Iterable[Column]) -> list[Column]:

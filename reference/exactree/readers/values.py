@@ -7,8 +7,9 @@ from array import array
 from collections.abc import Mapping, Sequence
 
 from exactree.data import UNSEEN, Label
+from exactree.importers.spellings import Spellings
 from exactree.readers.columns import Gathered
-from exactree.readers.numbers import GAPS, UnreadableError
+from exactree.readers.numbers import UnreadableError
 from exactree.readers.roles import folded, some
 
 Meanings = dict[str, Label]  # by spelling; one that is absent is missing
@@ -34,20 +35,20 @@ def _number(column: Gathered, text: str) -> int | float | None:
     return int(number) if number.is_integer() else number
 
 
-def _texts(column: Gathered, markers: frozenset[str] | None) -> dict[str, str]:
+def _texts(column: Gathered, gaps: frozenset[str]) -> dict[str, str]:
     """The tidied text of each spelling that is not missing."""
     texts = {spelling: _tidy(spelling) for spelling in column.spellings}
     written = {text: spelling for spelling, text in texts.items()}
-    if markers is None and "NA" in written and (codes := list(filter(_CODE.fullmatch, written))):
+    presumed = gaps.intersection(written) - column.notation.markers - {"", "?"}
+    if "NA" in presumed and (codes := list(filter(_CODE.fullmatch, written))):
         option = column.listener.option
         raise column.error(
             written["NA"],
             f"may be a missing value or a code like {codes[0]!r}; use {option('missing', 'NA')} "
-            f"if it is missing, and {option('missing', '?')} if only ? and empty cells are",
+            f"if it is missing, and {option('keep_na')} if it is a value",
         )
-    gaps = GAPS if markers is None else markers
-    if words := sorted(gaps.intersection(written) - {"", "?"}) if markers is None else []:
-        column.listener.assumed(f"missing, in {column.name}: {some(words)}")
+    if presumed:
+        column.listener.assumed(f"missing, in {column.name}: {some(sorted(presumed))}")
     return {spelling: text for spelling, text in texts.items() if text not in gaps}
 
 
@@ -63,12 +64,12 @@ def _refuse_variants(column: Gathered, texts: Mapping[str, str]) -> None:
             )
 
 
-def own_meanings(column: Gathered, markers: frozenset[str] | None, *, literal: bool) -> Meanings:
+def own_meanings(column: Gathered, gaps: frozenset[str], *, literal: bool) -> Meanings:
     """The values of a column that declares none: numbers if all are, and otherwise text.
 
     `literal` keeps apart whatever is spelled differently, such as Yes and yes, or 1.1 and 1.10.
     """
-    texts = _texts(column, markers)
+    texts = _texts(column, gaps)
     numbers: Meanings = {}
     for spelling, text in texts.items():
         if _PADDED.match(text) or (number := _number(column, text)) is None or number != number:
@@ -84,22 +85,16 @@ def own_meanings(column: Gathered, markers: frozenset[str] | None, *, literal: b
 
 def _near_matches(column: Gathered, texts: Mapping[str, str], values: Sequence[Label]) -> Meanings:
     """The one value, if any, that each text equals as a number or in another letter case."""
-
-    def key(text: str) -> Label:
-        number = None if _PADDED.match(text) else _number(column, text)
-        return folded(text) if number is None else number
-
-    by_key: dict[Label, list[Label]] = {}
-    for value in values:
-        by_key.setdefault(key(str(value)) if isinstance(value, str | bool) else value, []).append(
-            value
-        )
-    matches = {spelling: by_key.get(key(text), []) for spelling, text in texts.items()}
-    return {spelling: found[0] for spelling, found in matches.items() if len(found) == 1}
+    known, matches = Spellings(values), {}
+    for spelling, text in texts.items():
+        number = _number(column, text)
+        if (value := known.find(folded(text) if number is None else repr(number))) is not None:
+            matches[spelling] = value
+    return matches
 
 
 def declared_meanings(
-    column: Gathered, values: Sequence[Label], markers: frozenset[str] | None, *, literal: bool
+    column: Gathered, values: Sequence[Label], gaps: frozenset[str], *, literal: bool
 ) -> Meanings:
     """The spellings as `values`, where the text 1 may be the number and TRUE the boolean.
 
@@ -107,11 +102,11 @@ def declared_meanings(
     """
     exact = {_tidy(str(value)): value for value in values}
     exact |= {value: value for value in values if isinstance(value, str)}
-    gaps = GAPS if markers is None else markers
     meanings: Meanings = {}
     others = {}
     for spelling in filter(None, column.spellings):
-        if (text := spelling if spelling in exact else _tidy(spelling)) in exact:
+        text = spelling if spelling in exact else _tidy(spelling)
+        if text in exact and text not in column.notation.markers:
             meanings[spelling] = exact[text]
         elif text not in gaps:
             others[spelling] = text

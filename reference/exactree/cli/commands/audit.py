@@ -4,59 +4,91 @@ Exit status: 0 if it is, 1 if it is not, 3 if that could not be decided.
 """
 
 import argparse
+import io
+import re
 from dataclasses import replace
-from typing import Any
 
 from exactree.cli.inputs import (
     add_data_arguments,
     load_data,
-    load_tree,
-    refuse_to_overwrite,
+    tree_from_json,
     tree_bytes,
 )
-from exactree.cli.output import add_report_arguments, emit, wants_json
+from exactree.cli.output import add_report_arguments, check_output, emit, wants_json
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.cli.workers import add_jobs_argument, pool
+from exactree.data import Dataset
 from exactree.errors import OptionError
 from exactree.importers import subjects_of
 from exactree.oracle import Subject, audit_subjects
+from exactree.readers import Listener
 from exactree.readers.reading import naming
+from exactree.readers.text import opened
+from exactree.tree import Tree
 
 EXAMPLES = """
 exactree fit iris -o tree.json
 exactree audit tree.json iris
 exactree audit tree.json iris --criterion entropy --format json
+exactree audit weka.txt train.arff --from j48 --unpruned weka-U.txt
+exactree audit fit.json train.csv --from rpart --target Species
 exactree audit model.onnx train.csv --from onnx --dialect sklearn
 """
 
 
-def _from_json(args: argparse.Namespace, options: dict[str, Any]) -> list[Subject]:
-    tree = load_tree(args.tree)
-    unpruned = args.unpruned and load_tree(args.unpruned)
-    subjects = subjects_of(tree, load_data(args, tree.schema), None, None, args.dialect, options)
-    return [replace(subject, unpruned=unpruned) for subject in subjects]
+def _source_of(path: str, content: bytes) -> str:
+    """The format that a file's name or its first words show."""
+    if path.lower().endswith(".onnx"):
+        return "onnx"
+    if b'"exactree-rpart"' in content[:200]:
+        return "rpart"
+    return "j48" if re.search(rb"(?m)^J48 (un)?pruned tree", content) else "json"
 
 
-def _from_onnx(args: argparse.Namespace, options: dict[str, Any]) -> list[Subject]:
+def _tree(source: str, path: str, content: bytes, data: Dataset | None) -> Tree:
+    """Another program's tree needs the data, because it does not list its own columns."""
+    with naming(path):
+        if data is None:
+            return tree_from_json(content)
+        from exactree.importers import j48, rpart
+
+        with opened(io.BytesIO(content), None, Listener()) as text:
+            return (j48.read_j48 if source == "j48" else rpart.read_rpart)(
+                "".join(text.lines), data
+            )
+
+
+def _onnx_subjects(args: argparse.Namespace, content: bytes) -> list[Subject]:
     from exactree.importers import onnx_trees
 
     if args.unpruned is not None:
         raise OptionError("--unpruned does not go with --from onnx")
-    options, data = options | {"member": args.member}, load_data(args)
+    options, data = dialect_options(args) | {"member": args.member}, load_data(args)
+    return onnx_trees.subjects_of(content, data, None, None, args.dialect, options)
+
+
+def _subjects(args: argparse.Namespace) -> list[Subject]:
     with naming(args.tree):
-        return onnx_trees.subjects_of(
-            tree_bytes(args.tree), data, None, None, args.dialect, options
-        )
-
-
-_SOURCES = {"json": _from_json, "onnx": _from_onnx}
+        content = tree_bytes(args.tree)
+    if (source := args.source or _source_of(args.tree, content)) == "onnx":
+        return _onnx_subjects(args, content)
+    if args.member is not None:
+        raise OptionError("--member needs --from onnx")
+    data = None if source == "json" else load_data(args)
+    tree = _tree(source, args.tree, content, data)
+    unpruned = args.unpruned and _tree(source, args.unpruned, tree_bytes(args.unpruned), data)
+    data = data or load_data(args, tree.schema)
+    subjects = subjects_of(tree, data, None, None, args.dialect, dialect_options(args))
+    return [replace(subject, unpruned=unpruned) for subject in subjects]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tree", metavar="TREE", help="the file of the tree")
-    summary = "the format of TREE (default: json, unless its name ends in .onnx)"
-    parser.add_argument("--from", dest="source", choices=list(_SOURCES), help=summary)
+    summary = "the format of TREE (default: as its name or its content shows)"
+    parser.add_argument(
+        "--from", dest="source", choices=["json", "j48", "rpart", "onnx"], help=summary
+    )
     summary = "the same tree before it was pruned, in the same format"
     parser.add_argument("--unpruned", metavar="FILE", help=summary)
     summary = "onnx: judge this one tree of an ensemble, counted from 0"
@@ -72,12 +104,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for path in filter(None, [args.tree, args.unpruned]):
-        refuse_to_overwrite(args, path)
-    source = args.source or ("onnx" if args.tree.lower().endswith(".onnx") else "json")
-    if args.member is not None and source != "onnx":
-        raise OptionError("--member needs --from onnx")
-    subjects = _SOURCES[source](args, dialect_options(args))
+    check_output(args, args.tree, args.unpruned)
+    subjects = _subjects(args)
     rows = sum(len(subject.data) for subject in subjects)
     with pool(args.jobs) as executor, Progress("auditing", "rows", rows, quiet=args.quiet) as bar:
         report = audit_subjects(

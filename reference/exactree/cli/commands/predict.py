@@ -8,8 +8,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from exactree.cli.inputs import add_data_arguments, load_rows, load_tree, refuse_to_overwrite
-from exactree.cli.output import add_output_argument, emit, note, wants_json
+from exactree.cli.inputs import add_data_arguments, load_rows, load_tree
+from exactree.cli.output import add_output_argument, check_output, emit, note, wants_json
 from exactree.data import Counts, Label
 from exactree.tree.text import shown
 
@@ -62,7 +62,7 @@ def _json(labels: list[Label], shares: list[Counts] | None, classes: Sequence[La
 
 
 def run(args: argparse.Namespace) -> int:
-    refuse_to_overwrite(args, args.tree)
+    check_output(args, args.tree)
     tree = load_tree(args.tree)
     rows = load_rows(args, tree.schema)
     labels, shares = tree.predict(rows), tree.class_shares(rows) if args.shares else None

@@ -1,0 +1,75 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+import exactree as et
+from exactree import datasets
+from exactree.errors import DataError, OptionError
+from tests import outside
+
+checks = outside.module("sklearn.utils.estimator_checks")
+selection = outside.module("sklearn.model_selection")
+pipeline = outside.module("sklearn.pipeline")
+preprocessing = outside.module("sklearn.preprocessing")
+pd = outside.module("pandas")
+ExactTreeClassifier = outside.module("exactree.sklearn").ExactTreeClassifier
+
+IRIS = datasets.load("iris")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("settings", [{}, {"criterion": "entropy", "max_depth": 4}], ids=str)
+def test_check_estimator(settings):
+    results = checks.check_estimator(ExactTreeClassifier(**settings))
+    assert sum(result["status"] == "passed" for result in results) > 50
+
+
+def test_column_names_are_checked_as_scikit_learn_checks_them():
+    checks.check_dataframe_column_names_consistency("ExactTreeClassifier", ExactTreeClassifier())
+
+
+def test_grid_search_over_a_pipeline():
+    steps = pipeline.make_pipeline(preprocessing.StandardScaler(), ExactTreeClassifier())
+    search = selection.GridSearchCV(steps, {"exacttreeclassifier__max_depth": [1, 2]})
+    search.fit(IRIS.table.rows(), IRIS.y)
+    assert search.best_params_ == {"exacttreeclassifier__max_depth": 2}
+    assert search.score(IRIS.table.rows(), IRIS.y) == 144 / 150
+
+
+def test_a_frame_needs_no_encoding():
+    size = pd.Categorical(["S", "M", "L", "L", None], ["S", "M", "L"], ordered=True)
+    frame = pd.DataFrame({"size": size, "colour": list("rrrgr"), "price": [1, 1, 1, 1, None]})
+    y = pd.Series(["no", "no", "yes", "no", "no"], name="sold")
+    model = pickle.loads(pickle.dumps(ExactTreeClassifier().fit(frame, y)))
+    kinds = [attribute.kind for attribute in model.tree_.schema.attributes]
+    assert (kinds, model.tree_.schema.target) == (["ordinal", "nominal", "numeric"], "sold")
+    assert model.predict(frame).tolist() == y.tolist()
+    assert et.audit(model.tree_, frame, y).ok
+
+
+def test_numbers_stay_numbers_in_rows_that_also_hold_text():
+    model = ExactTreeClassifier().fit([["a", 9], ["a", 10], ["a", 11]], [0, 1, 1])
+    assert model.predict([["new", 2], ["a", 100]]).tolist() == [0, 1]
+    with pytest.raises(DataError, match="a double cannot hold"):
+        model.fit([[0.5], [2**53 + 1]], [0, 1])
+
+
+def test_shares_follow_weights_and_the_order_of_the_classes():
+    model = ExactTreeClassifier(max_depth=0).fit([[1], [2]], ["b", "a"], sample_weight=[3, 1])
+    assert model.classes_.tolist() == ["a", "b"]
+    assert model.predict_proba([[1]]).tolist() == [[0.25, 0.75]]
+
+
+def test_rarer_options_pass_through():
+    model = ExactTreeClassifier(options={"min_impurity": 0.6}).fit(IRIS.table.rows(), IRIS.y)
+    assert model.tree_.leaf_count == 2
+    with pytest.raises(OptionError, match="both"):
+        ExactTreeClassifier(max_depth=1, options={"max_depth": 2}).fit([[1], [2]], [0, 1])
+
+
+def test_without_scikit_learn_one_line_says_what_to_install():
+    script = "import sys; sys.modules['numpy'] = None; import exactree.sklearn"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stderr.splitlines()[-1].endswith('pip install ".[sklearn]"')
