@@ -43,7 +43,9 @@ def test_a_saved_tree_is_json_unless_its_name_says_otherwise(run, flags, start):
 
 def test_flags_reach_the_dialect(run):
     out = run("fit iris --dialect id3 --max-depth 2 --directions axes,0:0:1:2 --format json").out
-    expected = et.fit(datasets.load("iris"), dialect="id3", max_depth=2, directions=["axes", [0, 0, 1, 2]])
+    expected = et.fit(
+        datasets.load("iris"), dialect="id3", max_depth=2, directions=["axes", [0, 0, 1, 2]]
+    )
     assert et.Tree.from_json(out).nodes == expected.nodes
 
 
@@ -79,7 +81,11 @@ def test_labels_stay_text_in_a_spreadsheet_and_on_a_terminal(run):
 @pytest.mark.clause("AUD-2")
 def test_audit_s_status_is_its_verdict(run):
     run("fit iris --max-depth 2 -o t.json")
-    assert run("audit t.json iris --strict --definition") == (0, "conforms: 5 nodes under cart\n", "")
+    assert run("audit t.json iris --strict --definition") == (
+        0,
+        "conforms: 5 nodes under cart\n",
+        "",
+    )
     assert run("audit t.json iris --max-depth 3 -o report.json") == (1, "", "")
     assert json.loads(Path("report.json").read_text())["verdict"] == "violates"
 
@@ -126,7 +132,10 @@ def test_audit_reads_onnx(run):
     ("flags", "settings"),
     [
         ("--folds 3 --repeats 2 --stratified no", {"folds": 3, "repeats": 2, "stratified": False}),
-        ("--method holdout --test-share 0.2 --seed 4", {"method": "holdout", "test_share": 0.2, "seed": 4}),
+        (
+            "--method holdout --test-share 0.2 --seed 4",
+            {"method": "holdout", "test_share": 0.2, "seed": 4},
+        ),
         ("--method bootstrap --samples 3", {"method": "bootstrap", "samples": 3}),
     ],
 )

@@ -18,7 +18,9 @@ EXACTREE = [sys.executable, "-m", "exactree"]
 @pytest.fixture(scope="module")
 def noise(tmp_path_factory):
     draw, path = random.Random(0).random, tmp_path_factory.mktemp("noise") / "noise.csv"
-    path.write_text("a,b,y\n" + "".join(f"{draw()},{draw()},{draw() < 0.5}\n" for _ in range(3_000)))
+    path.write_text(
+        "a,b,y\n" + "".join(f"{draw()},{draw()},{draw() < 0.5}\n" for _ in range(3_000))
+    )
     return path
 
 
@@ -82,7 +84,7 @@ def test_a_terminal_gets_progress_bars(noise):
 def test_fitting_a_bundled_table_imports_only_the_standard_library():
     script = (
         "import sys; before = set(sys.modules); from exactree.cli import main; "
-        "main(['fit', 'iris']); loaded = {name.split('.')[0] for name in set(sys.modules) - before}; "
+        "main(['fit', 'iris']); loaded = {m.split('.')[0] for m in set(sys.modules) - before}; "
         "print(loaded - sys.stdlib_module_names)"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

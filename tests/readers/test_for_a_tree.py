@@ -9,7 +9,9 @@ from exactree.readers import Settings, read_rows
 
 pytestmark = pytest.mark.clause("DATA-4")
 
-SCHEMA = Schema((Attribute("size"), Attribute("zone", "nominal", ("01", "NA", "west"))), (0, 1), "y")
+SCHEMA = Schema(
+    (Attribute("size"), Attribute("zone", "nominal", ("01", "NA", "west"))), (0, 1), "y"
+)
 NAMELESS = Schema((Attribute("x0"), Attribute("x1")), ("a", "b"))
 
 

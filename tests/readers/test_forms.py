@@ -85,10 +85,10 @@ def test_chinese_names(saved, encoding):
     assert (data.table.rows(), data.y) == ([("是", 125), ("否", 95)], ["否", "是"])
 
 
-@pytest.mark.parametrize("word", ["niño", "°C", "créée", "ação", "€5 – “q”"])
+@pytest.mark.parametrize("word", ["niño", "°C", "créée", "ação, não", "€5 – “q”"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_accents_are_not_taken_for_chinese(saved, word, encoding):
-    assert et.read_table(saved(f"x,y\n1,{word}\n", encoding)).y == [word]
+    assert et.read_table(saved(f"x;y\n1;{word}\n", encoding)).y == [word]
 
 
 def test_another_encoding_can_be_named(saved):
@@ -122,6 +122,11 @@ def test_settings_override_what_is_inferred(read):
     )
     assert data.table.rows() == [("S", 10, 1250), ("L", 7, None), ("M", 10, 3)]
     assert [data.weight(row) for row in range(3)] == [2, 0.5, 1]
+
+
+def test_a_semicolon_in_every_row_need_not_be_the_separator(read):
+    assert read("t;u,x,y\np;q,1,a\nr;s,2,b\n").table.rows() == [("p;q", 1), ("r;s", 2)]
+    assert read("length, cm;y\n1,5;a\n2,5;b\n").table.rows() == [(1.5,), (2.5,)]
 
 
 def test_no_header(read):

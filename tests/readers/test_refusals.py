@@ -29,9 +29,32 @@ AMBIGUOUS = {
     "no header": ("5.1,a\n4.9,b\n", "no_header=True", {"no_header": True}, [5.1, 4.9]),
     "no header, words": ("hot,no\nhot,yes\n", "no header", {"no_header": True}, ["hot", "hot"]),
     "a year as a name": ("2024,y\n4.9,b\n", "header_line=1", {"header_line": 1}, [4.9]),
+    "a wide title": (
+        "Sky, May\n\nx,y\nsun,a\nfog,b\n",
+        "line 1 or line 3",
+        {"header_line": 3},
+        ["sun", "fog"],
+    ),
+    "two header rows": (
+        "In,Out\nx,y\n" + "sun,a\n" * 10,
+        "line 1 or line 2",
+        {"header_line": 2},
+        ["sun"] * 10,
+    ),
+    "a name forgotten": (
+        "x,,y\nred,big,p\nblue,wee,q\n",
+        "no name",
+        {"ignore": "x1"},
+        ["red", "blue"],
+    ),
     "no name": ("a,,c,d,y\n1,2,3,4,p\n", "column 2 has values", {"ignore": "x1"}, [1]),
     "spaces": ("x y\n1 a\n", "separator='space'", {"separator": "space"}, [1]),
-    "identifier": ("id,y\n" + rows("{i},{label}", 100), "ignore='id'", {"numeric": "id"}, [*range(100)]),
+    "identifier": (
+        "id,y\n" + rows("{i},{label}", 100),
+        "ignore='id'",
+        {"numeric": "id"},
+        [*range(100)],
+    ),
     "measurement": ("x,y\n" + rows("1,{i}.5", 21), "target='COLUMN'", {"nominal": "y"}, [1] * 21),
 }
 
@@ -60,7 +83,8 @@ FAULTY = {
     "x,y\n1,a\n9007199254740993,b\n": "an integer that a double cannot hold",
     "x;z;y\n1.5;2,5;a\n": "'2,5' is not a number in a file whose decimal mark is '.'",
     "x,y\n1,Yes\n2,yes\n": "'yes' is nearly 'Yes'",
-    "x,y\ncm,\n1,a\n2,b\n": "row of units",
+    "x,z,y\ncm,1,\n1,2,a\n2,3,b\n": "row of units",
+    "x,y\ncm,\n1,a\n2,b\n": "the header may be line 1 or line 2",
     "k,x,y\np,1,1\nq,2,1\nTotal,3,2\n": "line 4 is a row of totals",
     "x,y\n" + "1,a\n" * 6_000 + "oops,b\n": "line 6002, column 'x': 'oops' is not a number",
     "x,y\n" + "none,a\n" * 90 + "1,a\n2,b\n": "'none' is not a number",

@@ -14,7 +14,7 @@ def add_output_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def check_output(args: argparse.Namespace, *inputs: str | None) -> None:
-    """Before the work is done, refuse an `--output` that has no folder or would destroy an input."""
+    """Before the work is done, refuse an `--output` with no folder, or one that is an input."""
     output: str = getattr(args, "output", None) or "-"
     if output == "-":
         return

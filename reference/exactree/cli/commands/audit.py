@@ -11,8 +11,8 @@ from dataclasses import replace
 from exactree.cli.inputs import (
     add_data_arguments,
     load_data,
-    tree_from_json,
     tree_bytes,
+    tree_from_json,
 )
 from exactree.cli.output import add_report_arguments, check_output, emit, wants_json
 from exactree.cli.progress import Progress
