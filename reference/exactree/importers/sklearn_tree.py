@@ -147,12 +147,17 @@ def narrowings(model: Any) -> list[tuple[Scope, str]]:
     return [(scope, reason) for applies, scope, reason in settings if applies]
 
 
+def _matrix(data: Dataset) -> Any:
+    import numpy  # present wherever a scikit-learn model is
+
+    return numpy.array(data.table.columns).T
+
+
 def predictions_of(model: Any, data: Dataset) -> list[Label]:
     """What the model's own `predict` says of the training rows."""
-    rows = list(zip(*data.table.columns, strict=True))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="X does not have valid feature names")
-        return list(model.predict(rows).tolist())
+        return list(model.predict(_matrix(data)).tolist())
 
 
 def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
@@ -161,7 +166,7 @@ def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
         return None
     twin = type(model)(**model.get_params() | {"ccp_alpha": 0.0})
     weights = [float(data.weight(row)) for row in range(len(data))]
-    twin.fit(list(zip(*data.table.columns, strict=True)), data.y, sample_weight=weights)
+    twin.fit(_matrix(data), data.y, sample_weight=weights)
     return tree_of(twin, schema, len(data)) if schema.classes == schema_of(twin).classes else None
 
 

@@ -64,6 +64,12 @@ class Split:
         return self.shape.above is None if isinstance(self.shape, Gap) else not self.shape[-1]
 
     @property
+    def is_perfect(self) -> bool:
+        """Whether each class has a child of its own. No split scores higher, by any criterion."""
+        homes = [[c for c, count in enumerate(child) if count] for child in self.table]
+        return not self.aside and max(map(len, homes)) == 1 and len(set(map(tuple, homes))) == len(homes)
+
+    @property
     def rank(self) -> tuple[bool, float | Groups, int]:
         """The canonical order among one feature's splits: the lowest cut first.  [TIE-3]"""
         position = self.shape.below if isinstance(self.shape, Gap) else self.shape

@@ -56,6 +56,8 @@ class FastSearch:
         floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
+        if rival is not None and not ties and not slack and rival.is_perfect:
+            return []
         records, grid = self.records, self.grid
         sieve = Sieve.at(records, terms.criterion, slack, grid.error(records.size) if grid else 0)
         if sieve is None:
