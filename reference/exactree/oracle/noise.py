@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
 from exactree.exact import Rational
-from exactree.rules import Rulebook
+from exactree.rules import Rulebook, Selection, Shortfall
+from exactree.splits import Feature, Search, Split, Terms
 
 # Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
 _ENTROPY_SLOPE = 64
@@ -72,3 +74,24 @@ class Noise:
             ),
             rules.total_weight,
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Wary:
+    """A selection whose own limits on weight are raised by their float error.  [AUD-5]"""
+
+    selection: Selection
+    precision: Rational
+
+    def _raised(self, search: Search, terms: Terms) -> Terms:
+        return replace(terms, leeway=Noise.below(search.records, self.precision).weight)
+
+    def winners(
+        self, search: Search, features: Sequence[Feature], terms: Terms, *, ties: bool = True
+    ) -> list[Split]:
+        return self.selection.winners(search, features, self._raised(search, terms), ties=ties)
+
+    def shortfall(
+        self, split: Split, search: Search, features: Sequence[Feature], terms: Terms
+    ) -> Shortfall | None:
+        return self.selection.shortfall(split, search, features, self._raised(search, terms))

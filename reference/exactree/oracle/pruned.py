@@ -7,7 +7,9 @@ from typing import Literal
 from exactree.data import Dataset, Records
 from exactree.errors import TreeError
 from exactree.exact import Rational
-from exactree.growth import workshop_for
+from exactree.growth import grow, workshop_for
+from exactree.oracle.noise import Wary
+from exactree.oracle.origins import origin_findings
 from exactree.oracle.rebuilding import grafted, regrown
 from exactree.oracle.report import Finding, Verdict
 from exactree.oracle.subject import Scope, Subject
@@ -88,6 +90,9 @@ class _Trial:
         whole = any(p.moves_splits for p in self.passes) or self.dialect.limits.max_leaves
         rebuilt = (regrown if whole else grafted)(self.tree, self.for_growing, self.dialect)
         found = self.findings(rebuilt.tree)
+        if found and rebuilt.tied and whole:  # the peer may simply take the first of each tie
+            canonical = grow(self.for_growing, replace(self.dialect, collapse=None))
+            found = self.findings(canonical) and found
         if found and any(pruner.draws_rows for pruner in self.passes):
             return [], [_DRAWN]
         is_local = not whole and all(pruner.is_local for pruner in self.passes)
@@ -98,7 +103,20 @@ class _Trial:
             or not rebuilt.tied
             or (is_local and (kind == "kept" or finding.node not in rebuilt.tied))
         ]
-        return firm, [_TIED] * (len(firm) < len(found))
+        if len(firm) < len(found) and any(p.moves_splits for p in self.passes):
+            size = rebuilt.tree.node_count
+            firm += origin_findings(self.tree, self.for_growing, self.dialect, size)
+        return self._despite_noise(firm, bool(whole)), [_TIED] * (len(firm) < len(found))
+
+    def _despite_noise(self, findings: list[Finding], whole: bool) -> list[Finding]:
+        """Fractional cases that meet a limit exactly may have missed it in floats.  [AUD-5]"""
+        if not findings or self.dialect.missing.joins:
+            return findings
+        wary = replace(self.dialect, selection=Wary(self.dialect.selection, self.dialect.precision))
+        rebuilt = (regrown if whole else grafted)(self.tree, self.for_growing, wary)
+        if self.findings(rebuilt.tree):
+            return findings
+        return [replace(finding, verdict=Verdict.ROUNDING) for finding in findings]
 
 
 def _step_by_step(trial: _Trial, unpruned: Tree, scope: Scope, nodes: NodeAudit) -> Outcome:

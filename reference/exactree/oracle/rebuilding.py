@@ -10,7 +10,7 @@ from exactree.recursion import run
 from exactree.rules import Dialect, Rulebook
 from exactree.splits import FastSearch, Split
 from exactree.splits.fast.grid import coarse_axes
-from exactree.tree import Branch, Node, Tree, flatten, partition
+from exactree.tree import Branch, Grouping, Node, Tree, flatten, partition
 from exactree.tree.nodes import Subtree
 
 # A subtree that was grown, or one of the pruned tree's nodes with its records and depth.
@@ -57,13 +57,25 @@ class Rebuilt:
     tied: set[int] = field(default_factory=set)
 
 
+def _has_rival_branches(tree: Tree) -> bool:
+    """Whether the order of a column's values decides which subtree raising would promote."""
+    for node in tree.nodes:
+        if isinstance(node, Branch) and isinstance(node.test, Grouping):
+            children = [tree.nodes[child] for child in node.children]
+            most = max(sum(child.counts) for child in children)
+            largest = [child for child in children if sum(child.counts) == most]
+            if len(largest) > 1 and any(isinstance(child, Branch) for child in largest):
+                return True
+    return False
+
+
 def regrown(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
     """Grow the whole tree again.  [AUD-9]"""
     tests: set[object] = {node.test for node in pruned.nodes if isinstance(node, Branch)}
     watcher = _TieWatcher(Rulebook.of(dialect, Records.of(data)), tests)
     tree = grow(data, replace(dialect, tie_break=watcher, collapse=None))
     # The order of tied leaves in best-first growth is free too.
-    is_tied = watcher.ties or dialect.limits.max_leaves is not None
+    is_tied = watcher.ties or dialect.limits.max_leaves is not None or _has_rival_branches(tree)
     return Rebuilt(tree, set(range(pruned.node_count)) if is_tied else set())
 
 

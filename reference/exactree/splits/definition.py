@@ -28,12 +28,13 @@ def cuts(counted: Tally, terms: Terms) -> Iterator[Division]:
 
 
 def grouped(counted: Tally, groups: Groups) -> Division:
-    return groups, [merged(counted.bins[value] for value in group) for group in groups]
+    bins = counted.bins
+    return groups, [bins[g[0]] if len(g) == 1 else merged(bins[v] for v in g) for g in groups]
 
 
 def _split(counted: Tally, division: Division, missing: int | None, aside: int = 0) -> Split:
     shape, children = division
-    table, rows = tuple(c.counts for c in children), tuple(c.rows for c in children)
+    table, rows = tuple([c.counts for c in children]), tuple([c.rows for c in children])
     return Split(counted.feature, shape, table, rows, missing, aside)
 
 
@@ -65,7 +66,7 @@ def admissible(counted: Tally, divisions: Iterable[Division], terms: Terms) -> l
     splits += known_against_missing(counted, terms)
     if terms.limits_size:
         splits = [split for split in splits if terms.admits(split.rows, split.table, counted.scale)]
-    return sorted(splits, key=lambda split: split.rank)
+    return sorted(splits, key=lambda split: split.rank) if len(splits) > 1 else splits
 
 
 def candidates(records: Records, feature: Feature, terms: Terms) -> list[Split]:

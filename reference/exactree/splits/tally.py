@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import add
+from typing import Any
 
 from exactree.data import Records
 from exactree.splits.split import Feature
 from exactree.tree import Projection
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Bin:
     """Some records: how many, and the scaled weight of each class."""
 
@@ -28,7 +28,7 @@ def merged(bins: Iterable[Bin]) -> Bin:
     return sum(others, first)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tally:
     feature: Feature
     bins: dict[float, Bin]  # by ascending value
@@ -44,24 +44,18 @@ def tally(records: Records, feature: Feature) -> Tally:
         projection = Projection(table.columns[feature])
     else:
         projection = feature.project(table, records.rows)
-    column = projection.values
-    sizes: dict[float | None, int] = {}
-    counts: dict[float | None, list[int]] = {}
+    column, width = projection.values, len(records.scaled_counts)
+    sums: dict[float | None, list[int]] = {}  # each class's weight, and last the number of rows
     for label, rows in records.by_class.items():
-        values = [x if (x := column[row]) == x else None for row in rows]  # NaN is not itself
-        for value, size in Counter(values).items():
-            if value not in sizes:
-                sizes[value], counts[value] = 0, [0] * len(records.scaled_counts)
-            sizes[value] += size
-            counts[value][label] = size if weights is None else 0
-        if weights is not None:
-            for value, row in zip(values, rows, strict=True):
-                counts[value][label] += weights[row]
-    known = sorted(value for value in sizes if value is not None)
+        for row in rows:
+            value = x if (x := column[row]) == x else None  # NaN is not itself
+            if (entry := sums.get(value)) is None:
+                entry = sums[value] = [0] * (width + 1)
+            entry[label] += 1 if weights is None else weights[row]
+            entry[width] += 1
+    bins = {value: Bin(entry.pop(), tuple(entry)) for value, entry in sums.items()}
+    missing = bins.pop(None, None)
+    known: dict[Any, Bin] = bins
     return Tally(
-        feature,
-        {value: Bin(sizes[value], tuple(counts[value])) for value in known},
-        Bin(sizes[None], tuple(counts[None])) if None in sizes else None,
-        projection.denominator,
-        records.scale,
+        feature, dict(sorted(known.items())), missing, projection.denominator, records.scale
     )

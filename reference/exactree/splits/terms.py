@@ -26,7 +26,7 @@ class Terms:
 
     @property
     def limits_size(self) -> bool:
-        return self.min_rows > 1 or self.min_weight > 0
+        return self.min_rows > 1 or bool(self.min_weight)
 
     def least_weight(self, scale: int) -> int:
         """The least scaled weight of a large enough child."""

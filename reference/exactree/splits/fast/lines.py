@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -60,8 +61,11 @@ class Frame:
         self.head = head_start[1] if head_start else None
         self.aside = sum(records.scaled_counts) - sum(totals)
         self.least_weight = terms.least_weight(records.scale)
-        self.is_limited = terms.limits_size
         self.pair_loss = self._pair_loss() if len(totals) == 2 else None
+
+    @property
+    def is_limited(self) -> bool:
+        return self.least_weight > 0 or self.terms.min_rows > 1 or self.sieve.frontier is not None
 
     @cached_property
     def parent_mass(self) -> float:
@@ -112,7 +116,8 @@ class Frame:
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
         """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
         return (
-            self.head_rows + sum(high) >= self.terms.min_rows
+            (self.sieve.frontier is None or sum(low) <= self.sieve.frontier)
+            and self.head_rows + sum(high) >= self.terms.min_rows
             and self.rows - self.head_rows - sum(low) >= self.terms.min_rows
             and sum(self.left_of(line, high)) >= self.least_weight
             and sum(self.totals) - sum(self.left_of(line, low)) >= self.least_weight
@@ -137,6 +142,8 @@ class Frame:
             if gap.above is not None and not self.terms.separates(gap.below, gap.above):
                 return sieve.cutoff
         sieve.keep(loss, line.position, partial(self.split, line, cut))
+        if sieve.frontier is not None:
+            sieve.frontier = sum(cut)
         if self.pair_loss is not None and not self.aside:
             A, B = self.totals
             sieve.is_perfect |= tuple(self.left_of(line, cut)) in ((A, 0), (0, B))
@@ -176,3 +183,21 @@ def scan_line(whole: Frame, line: Line) -> None:
     on_right.offer(line, end)
     on_right.scan(line)
     frame(whole.totals, whole.rows, 0, (whole.rows - known_rows, absent)).scan(line)
+
+
+def scan_for_first(whole: Frame, line: Line) -> None:
+    """Sieve only a line's first best cut, and that only if it beats all before it.  [FAST-1]
+
+    The error criterion ties on whole plateaus of cuts. Its losses are exact integers, so one scan
+    can ask for a strictly better loss, and a second for ever earlier cuts that equal it.
+    """
+    sieve = whole.sieve
+    margin, best = sieve.margin, sieve.best
+    sieve.set_margin(-1)
+    scan_line(whole, line)
+    if sieve.best < best:
+        sieve.set_margin(0)
+        sieve.frontier = math.inf
+        scan_line(whole, line)
+        sieve.frontier = None
+    sieve.set_margin(margin)

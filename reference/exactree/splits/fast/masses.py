@@ -106,24 +106,24 @@ class Masses:
     pair: Callable[[int, int], PairChange]
     # How much the mass would rise if `extra` more weight joined each class in turn.
     rises: Callable[[Sequence[int], int], list[float]]
-    strictly_concave: bool
+    is_integral: bool  # every mass is an exact integer; the others are strictly concave
 
     def least_rise(
         self, before: Sequence[int], block: Sequence[int], after: Sequence[int]
     ) -> float:
         """The least mass that a block's records add, however they are divided.  [FAST-6]"""
         weight = sum(block)
-        cheaper = map(min, self.rises(before, weight), self.rises(after, weight))
-        return fsum(map(mul, block, cheaper)) / weight
+        terms = map(mul, block, map(min, self.rises(before, weight), self.rises(after, weight)))
+        return sum(terms) // weight if self.is_integral else fsum(terms) / weight
 
 
 MASSES: dict[criteria.Impurity, Masses] = {
-    criteria.gini: Masses(gini_mass, gini_change, gini_pair, gini_rises, True),
+    criteria.gini: Masses(gini_mass, gini_change, gini_pair, gini_rises, False),
     criteria.entropy: Masses(
-        entropy_mass, partial(change_by_masses, entropy_mass), entropy_pair, entropy_rises, True
+        entropy_mass, partial(change_by_masses, entropy_mass), entropy_pair, entropy_rises, False
     ),
     criteria.classification_error: Masses(
-        error_mass, partial(change_by_masses, error_mass), error_pair, error_rises, False
+        error_mass, partial(change_by_masses, error_mass), error_pair, error_rises, True
     ),
 }
 

@@ -104,7 +104,7 @@ def partition_contenders(
         first = admissible(counted, [grouped(counted, _first_groups(counted))], terms)
         if first and not first[0].isolates_missing:
             return [replace(first[0], any_partition=True)]
-    elif len(totals) == 2 and best_only and sieve.masses.strictly_concave and not sieve.is_ratio:
+    elif len(totals) == 2 and best_only and not (sieve.masses.is_integral or sieve.is_ratio):
         found, was_limited = _best_of(_ordered_sides(items), totals, counted, terms, sieve)
         if not was_limited:
             return found

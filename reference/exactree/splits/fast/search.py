@@ -13,7 +13,7 @@ from exactree.splits.definition import Definition, candidates
 from exactree.splits.fast.counting import scan_grid
 from exactree.splits.fast.cut_count import count_cuts
 from exactree.splits.fast.grid import Grid, Left, coarse_axes
-from exactree.splits.fast.lines import Frame, Line, scan_line
+from exactree.splits.fast.lines import Frame, Line, scan_for_first, scan_line
 from exactree.splits.fast.partitions import partition_contenders
 from exactree.splits.fast.runs import Axes, SortedClass, sort_runs
 from exactree.splits.fast.sieve import Sieve
@@ -68,7 +68,7 @@ class FastSearch:
             sieve.tighten(-floor * sum(records.scaled_counts))
         totals = [records.scaled_counts[label] for label in records.by_class]
         whole = Frame(records, terms, sieve, totals, records.size)
-        self._scan_normals(features, whole, ties=ties or slack > 0)
+        self._scan_normals(features, whole, ties=ties or slack > 0 or floor is not None)
         if records.data.table.categorical:
             for position, feature in enumerate(features):
                 if isinstance(feature, int):
@@ -88,10 +88,12 @@ class FastSearch:
     def _scan_normals(self, features: Sequence[Feature], whole: Frame, *, ties: bool) -> None:
         grid, on_grid = self.grid, {}
         scan = partial(scan_line, whole) if self.records.data.table.incomplete else whole.scan
+        if whole.sieve.masses.is_integral and not ties:
+            scan = partial(scan_for_first, whole)
         for position, normal in enumerate(features):
             if isinstance(normal, int):
                 continue
-            if grid and normal.axis in grid.spans:
+            if grid and normal.axis in grid.spans and normal.axis not in self._coarse_lines:
                 on_grid[normal.axis] = position, normal
             else:
                 scan(self._line(position, normal))

@@ -25,7 +25,9 @@ class Sieve:
     masses: Masses
     is_ratio: bool
     margin: float  # covers the error of two losses, and the slack asked for
+    best: float = math.inf
     cutoff: float = math.inf
+    frontier: float | None = None  # when set, no cut with more rows on its left is wanted
     is_perfect: bool = False  # a candidate with two pure children is held: none can beat it
     kept: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
 
@@ -47,7 +49,8 @@ class Sieve:
 
     def loss(self, table: Sequence[Sequence[int]], aside: int = 0) -> float:
         mass = self.masses.of
-        change = math.fsum(map(mass, table)) - mass(list(map(sum, zip(*table, strict=True))))
+        total = sum if self.masses.is_integral else math.fsum
+        change = total(map(mass, table)) - mass(list(map(sum, zip(*table, strict=True))))
         return change / entropy_mass([*map(sum, table), aside]) if self.is_ratio else change
 
     def cut_loss(self, totals: Sequence[int], aside: int = 0) -> Callable[[Sequence[int]], float]:
@@ -67,7 +70,11 @@ class Sieve:
 
     def tighten(self, loss: float) -> None:
         """Note that some admissible candidate has this loss."""
-        self.cutoff = min(self.cutoff, loss + self.margin)
+        self.best = min(self.best, loss)
+        self.cutoff = self.best + self.margin
+
+    def set_margin(self, margin: float) -> None:
+        self.margin, self.cutoff = margin, self.best + margin
 
     def keep(self, loss: float, position: int, build: Callable[[], Split]) -> None:
         """Hold an admissible candidate of the feature at `position`, without building it yet."""
