@@ -27,7 +27,7 @@ AMBIGUOUS = {
     "percent": ("x,y\n5%,a\n7%,b\n", "'5%' is not a number", {"nominal": "x"}, ["5%", "7%"]),
     "dates": ("x,y\n1/2/2024,a\n", "is a date", {"nominal": "x"}, ["1/2/2024"]),
     "no header": ("5.1,a\n4.9,b\n", "no_header=True", {"no_header": True}, [5.1, 4.9]),
-    "no header, words": ("hot,no\nhot,yes\n", "no header", {"no_header": True}, ["hot", "hot"]),
+    "no header, words": ("hot,no\ncold,no\n", "no header", {"no_header": True}, ["hot", "cold"]),
     "a year as a name": ("2024,y\n4.9,b\n", "header_line=1", {"header_line": 1}, [4.9]),
     "a wide title": (
         "Sky, May\n\nx,y\nsun,a\nfog,b\n",

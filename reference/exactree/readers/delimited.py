@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from exactree.errors import DataError
 from exactree.readers.grid import Grid
-from exactree.readers.headers import Record, filled, find_header, trimmed
+from exactree.readers.headers import Record, filled, find_header, repeats, trimmed
 from exactree.readers.settings import SEPARATORS, Listener, Settings
 
 # The separator and the header are judged by the first lines.
@@ -93,7 +93,7 @@ def _rows(
             if len(cells) < width or filled(cells[width:]):
                 raise _ragged((line, cells), width, separator, listener)
             del cells[width:]
-        if cells[-1] == header[-1] and [cells[0].removeprefix("\ufeff"), *cells[1:]] == header:
+        if cells[-1] == header[-1] and repeats(cells, header):
             skipped["repeats of the header"] += 1
             continue
         if cells[0] in _TOTALS:

@@ -23,10 +23,15 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[: max((j + 1 for j, cell in enumerate(cells) if cell.strip()), default=0)]
 
 
+def repeats(cells: list[str], header: list[str]) -> bool:
+    """Whether a row is the header again, as where two files were joined."""
+    return [cells[0].removeprefix("\ufeff"), *cells[1:]] == header
+
+
 def _columns(records: list[Record]) -> Iterator[tuple[str, Counter[str]]]:
     """Each cell of the first row, with the values below it."""
     first = records[0][1]
-    below = [row for _, row in records[1:] if len(row) >= len(first) and row[1:] != first[1:]]
+    below = [row for _, row in records[1:] if len(row) >= len(first) and not repeats(row, first)]
     for j, name in enumerate(map(str.strip, first)):
         if name not in GAPS:
             yield name, Counter(cell for row in below if (cell := row[j].strip()) not in GAPS)
@@ -50,6 +55,8 @@ def _like_data(records: list[Record]) -> str | None:
 def _second_may_be_header(records: list[Record]) -> bool:
     """Whether the second row is unlike the rest, and more than chance would make it."""
     if len(records) < 3 or _like_data(records[1:]):
+        return False
+    if any(cells == records[1][1] for _, cells in records[2:]):
         return False
     (first, _), (second, _), (third, _) = records[:3]
     others = [min(values.values(), default=0) for _, values in _columns(records[1:])]
