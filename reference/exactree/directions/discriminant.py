@@ -50,12 +50,13 @@ class MeanDifferences(_Pairwise):
 class LDA(_Pairwise):
     """Fisher's discriminant for pairs of classes, shrunk towards mₐ − m_b.  [DIR-7]"""
 
+    shrinkage: float = 1
     with_means: bool = False  # whether to list the limit of the shrinking, mₐ − m_b, as well
 
     def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
         matrix = within_classes(cloud)
         for i, row in enumerate(matrix):
-            row[i] += 0.001 + len(matrix) / len(cloud.records)
+            row[i] += 0.001 + self.shrinkage * len(matrix) / len(cloud.records)
         gaps = self._gaps(cloud)
         return [*solve(matrix, gaps), *(gaps if self.with_means else ())]
 
@@ -102,4 +103,4 @@ class MaxMargin(_Pairwise):
                 for point, label, weight in points
                 if label in sides
             ]
-            yield _widest_margin(examples, 0.15 * len(cloud.columns), max(self.steps, 1))
+            yield _widest_margin(examples, 0.15 * len(cloud.columns), self.steps)

@@ -1,8 +1,9 @@
 """What the finders that work in floats have in common."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from exactree.data import Records
 from exactree.directions.cloud import Cloud, clouds
@@ -10,6 +11,8 @@ from exactree.directions.linear import Vector
 from exactree.errors import OptionError
 from exactree.splits import Terms
 from exactree.tree import Normal
+
+_AT_LEAST_ONE = {"digits", "max_terms", "components", "pairs", "steps"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,8 +24,12 @@ class Estimated(ABC):
     max_terms: int = 64
 
     def __post_init__(self) -> None:
-        if not (1 <= self.digits <= 15 and 0 <= self.least < 1 and self.max_terms >= 1):
-            raise OptionError("a finder needs 1 ≤ digits ≤ 15, 0 ≤ least < 1 and max_terms ≥ 1")
+        for setting in fields(self):
+            value, lowest = getattr(self, setting.name), int(setting.name in _AT_LEAST_ONE)
+            if setting.type in (int, float) and not (
+                isinstance(value, int | setting.type) and lowest <= value < math.inf
+            ):
+                raise OptionError(f"a finder's {setting.name} cannot be {value!r}")
 
     @abstractmethod
     def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from exactree.data import Records
-from exactree.directions import Axes, Estimated, Finder, Fixed
+from exactree.directions import Axes, Estimated, Fixed
 from exactree.oracle.site import Site
 from exactree.oracle.subject import Scope, Subject
+from exactree.pruning.refinement import Refined
+from exactree.rules import Dialect
 from exactree.splits import Terms
 from exactree.tree import Branch, Hyperplane, Node, Normal, Tree
 
@@ -31,24 +33,29 @@ def _own_normals(node: Node) -> list[Normal]:
     return []
 
 
-def _is_foreign(tree: Tree, branches: list[Branch], finders: Sequence[Finder]) -> bool:
-    """Whether a tree is oblique by a stage one that these finders do not describe."""
+def _is_foreign(tree: Tree, branches: list[Branch], dialect: Dialect) -> bool:
+    """Whether a tree is oblique by a stage one that the dialect does not describe."""
+    finders = dialect.directions
     normals = (normal for branch in branches for normal in (*_own_normals(branch), *branch.normals))
     if all(normal.axis is not None for normal in normals):
         return False
     if not all(isinstance(finder, Axes | Estimated) for finder in finders):
         return False  # the user has said what the candidates were
+    if tree.recipe is None or isinstance(dialect.pruning, Refined):
+        return tree.recipe is None
     # No other program's floats give the very normals of our finders, and our trees record theirs.
     estimates = any(isinstance(finder, Estimated) for finder in finders)
-    return tree.recipe is None or (estimates and not any(branch.normals for branch in branches))
+    return estimates and not any(branch.normals for branch in branches)
 
 
 def with_known_normals(subject: Subject) -> Subject:
     """Narrow the audit of an oblique tree whose stage one nobody has described.  [DIR-12]"""
     tree, dialect = subject.tree, subject.dialect
     branches = [node for node in tree.nodes if isinstance(node, Branch)]
-    if not _is_foreign(tree, branches, dialect.directions):
+    if not _is_foreign(tree, branches, dialect):
         return subject
+    if isinstance(dialect.pruning, Refined):
+        dialect = replace(dialect, pruning=dialect.pruning.keeping_normals())
     bare = sum(not branch.normals for branch in branches)
     reasons = [_UNRECORDED.format(count=bare, total=len(branches))] * bool(bare) + [_LEAVES]
     return replace(

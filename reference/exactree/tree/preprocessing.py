@@ -26,14 +26,14 @@ def _in_single_precision(column: array[float], attribute: Attribute) -> array[fl
 
 
 def _without_blank_rows(data: Dataset) -> Dataset:
-    """Give no weight to a row that has no value at all.  [RPART-1]"""
+    """Give no weight to a row that has no value at all, not even a weight.  [RPART-1]"""
     blank: Sequence[int] = range(len(data))
     for column in data.table.columns:
         if not (blank := [row for row in blank if math.isnan(column[row])]):
             return data
     if len(blank) == len(data):
         raise DataError("every value of every row is missing")
-    weights = list(data.weights or [1] * len(data))
+    weights = [1] * len(data)
     for row in blank:
         weights[row] = 0
     return replace(data, weights=weights)
@@ -63,7 +63,7 @@ class Preprocessing:
         return Table(table.attributes, columns, table.size)
 
     def prepare(self, data: Dataset) -> Dataset:
-        if self.drop_blank_rows:
+        if self.drop_blank_rows and data.weights is None:
             data = _without_blank_rows(data)
         return replace(data, table=self.apply(data.table))
 
