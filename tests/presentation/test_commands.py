@@ -20,7 +20,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
         ("explain loan", "== Node 6"),
         ("explain loan --node 3 --format markdown", r"\frac{3}{8}"),
         ("explain loan --pruning --prune ebp", "confidence 0.25 [PRUNE-6]"),
-        ("explain loan --row 5", "income = 95: income > 77.5"),
+        ("explain loan --row 5", "income = 95, so income > 77.5"),
         ("explain loan --record no,single,?", "income is missing"),
         ("explain loan --format html", "<!doctype html>"),
     ],

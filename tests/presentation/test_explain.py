@@ -85,6 +85,9 @@ RUNS = [
     {"criterion": "gain_ratio", "threshold_criterion": "entropy", "prune": "reduced_error"},
     {"criterion": "entropy", "alpha": 0.05, "risk": "impurity"},
     {"dialect": "tsdt"},
+    {"dialect": "c45"},
+    {"dialect": "j48", "criterion": "entropy"},
+    {"dialect": "rpart", "min_split": 4, "min_leaf": 2},
 ]
 
 

@@ -43,21 +43,21 @@ def test_a_records_path():
     text = flowing(
         explain(LOAN).record({"income": 80, "home_owner": "no", "marital_status": "single"})
     )
-    assert "At node 0, marital_status = single: marital_status in {single, divorced}." in text
-    assert "At node 3, income = 80: income > 77.5." in text
+    assert "At node 0, marital_status = single, so marital_status in {single, divorced}" in text
+    assert "At node 3, income = 80, so income > 77.5 and it goes to node 5." in text
     assert "The prediction is yes" in text
 
 
 def test_an_oblique_test_is_worked_exactly():
     tree = et.fit([[0, 0], [0.3, 0.3]], ["in", "out"], directions=[[1, 1]])
-    assert "x0 + x1 = 0.3: x0 + x1 <= 0.3." in flowing(explain_record(tree, [0.1, 0.2]))
+    assert "x0 + x1 = 0.3, so x0 + x1 <= 0.3" in flowing(explain_record(tree, [0.1, 0.2]))
 
 
 @pytest.mark.clause("TREE-3")
 def test_a_new_value_stays_and_a_missing_one_is_sent_on():
     explanation = explain(WEATHER, dialect="id3")
     new = flowing(explanation.record(["foggy", "hot", "high", "true"]))
-    assert "outlook is a new value: it stays here" in new
+    assert "outlook is a new value, so it stays here" in new
     assert "9/14 for yes, 5/14 for no" in new
     missing = flowing(explanation.record([None, "hot", "high", "true"]))
-    assert "outlook is missing: it goes with outlook = sunny" in missing
+    assert "outlook is missing, so it goes to node 1" in missing

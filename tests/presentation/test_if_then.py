@@ -64,5 +64,13 @@ def test_a_looser_bound_is_dropped():
     assert rules.splitlines()[-1] == "if x0 > 1.5 then class = C  (1 of 1)"
 
 
+def test_a_composite_is_defined_after_the_rules():
+    tree = et.fit([[0, 2], [2, 0], [2, 2]], list("AAB"), composites="total = x0 + x1")
+    assert tree.to_rules().splitlines()[-2:] == [
+        "if total > 3 then class = B  (1 of 1)",
+        "where total = x0 + x1",
+    ]
+
+
 def test_a_lone_leaf():
     assert et.fit(LOAN, max_depth=0).to_rules() == "always defaulted = no  (7 of 10)\n"

@@ -146,3 +146,5 @@ def test_a_picture_that_cannot_be_drawn_says_why():
         pictures.draw_regions(et.fit(LOAN), LOAN)
     with pytest.raises(OptionError, match="node 0 has no hyperplane"):
         pictures.draw_stages(explain(WEATHER))
+    with pytest.raises(et.ExactreeError, match=r"'x0' has values past 1e\+150"):
+        pictures.draw_stages(explain([[-1e308], [1e308]], ["A", "B"]))

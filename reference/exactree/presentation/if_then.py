@@ -80,4 +80,5 @@ def _rules(tree: Tree) -> Iterator[str]:
 
 def to_rules(tree: Tree) -> str:
     """A line for each rule, ending with how many of its training records it gets right."""
-    return "".join(f"{rule}\n" for rule in _rules(tree))
+    definitions = (f"where {shown(str(composite))}" for composite in tree.preprocessing.composites)
+    return "".join(f"{line}\n" for line in [*_rules(tree), *definitions])

@@ -13,6 +13,7 @@ from importlib.resources import files
 from exactree.layout import aligned
 
 TEXT_WIDTH = 88
+MAX_LISTED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,13 @@ def joined(parts: Iterable[Part], separator: str = "") -> Markup:
         glue.markdown.join(part.markdown for part in marked),
         glue.html.join(part.html for part in marked),
     )
+
+
+def some(parts: list[Markup], full: bool) -> Markup:
+    """A list in a sentence."""
+    if full or len(parts) <= MAX_LISTED:
+        return joined(parts, ", ")
+    return joined([*parts[:MAX_LISTED], f"and {len(parts) - MAX_LISTED:,} more"], ", ")
 
 
 def say(template: str, *parts: Part) -> Markup:

@@ -13,6 +13,7 @@ from exactree.fitting import induce
 from exactree.growth import Decision
 from exactree.rules import Dialect, Pass
 from exactree.rules.checks import whole
+from exactree.rules.dialect import Observer
 from exactree.tree import Branch, Node, Tree, flatten
 
 
@@ -25,11 +26,24 @@ class Run:
 
     @classmethod
     def of(
-        cls, X: Any, y: Any = None, *, weights: Any = None, dialect: str | Dialect, **options: Any
+        cls,
+        X: Any,
+        y: Any = None,
+        *,
+        weights: Any = None,
+        dialect: str | Dialect,
+        observer: Observer | None = None,
+        **options: Any,
     ) -> Run:
         rules, data = resolve(dialect, **options), as_dataset(X, y, weights)
         events: list[object] = []
-        return cls(data, rules, induce(data, rules, events.append), events)
+
+        def keep(event: object) -> None:
+            events.append(event)
+            if observer is not None:
+                observer(event)
+
+        return cls(data, rules, induce(data, rules, keep), events)
 
     @cached_property
     def decisions(self) -> list[Decision]:

@@ -9,6 +9,7 @@ import os
 
 from exactree.cli.inputs import add_data_arguments, load_data
 from exactree.cli.output import add_output_argument, emit
+from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.data import Attribute, Dataset, Label
 from exactree.dialects import resolve
@@ -70,7 +71,9 @@ def _record(args: argparse.Namespace, data: Dataset) -> list[Label | None] | Non
 
 def run(args: argparse.Namespace) -> int:
     dialect, data = resolve(args.dialect, **dialect_options(args)), load_data(args)
-    record, whole = _record(args, data), explain(data, dialect=dialect, full=args.full)
+    record = _record(args, data)
+    with Progress("growing", "rows", len(data), quiet=args.quiet) as bar:
+        whole = explain(data, dialect=dialect, full=args.full, observer=bar.observer)
     part: Explanation | Document = whole
     if args.node is not None:
         part = whole.node(args.node)

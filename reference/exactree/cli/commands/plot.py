@@ -18,7 +18,9 @@ from typing import TYPE_CHECKING
 
 from exactree.cli.inputs import add_data_arguments, load_data, load_tree
 from exactree.cli.output import emit
+from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
+from exactree.data import Dataset
 from exactree.dialects import resolve
 from exactree.errors import OptionError
 from exactree.fitting import fit
@@ -81,10 +83,13 @@ def _max_nodes(args: argparse.Namespace) -> int:
     return MAX_NODES if args.max_nodes is None else int(args.max_nodes)
 
 
+def _grown(args: argparse.Namespace, data: Dataset) -> Tree:
+    with Progress("growing", "rows", len(data), quiet=args.quiet) as bar:
+        return fit(data, dialect=args.dialect, observer=bar.observer, **dialect_options(args))
+
+
 def _tree(args: argparse.Namespace) -> Tree:
-    if args.tree:
-        return load_tree(args.tree)
-    return fit(load_data(args), dialect=args.dialect, **dialect_options(args))
+    return load_tree(args.tree) if args.tree else _grown(args, load_data(args))
 
 
 def _drawn(args: argparse.Namespace) -> Picture:
@@ -98,13 +103,15 @@ def _drawn(args: argparse.Namespace) -> Picture:
     dialect = resolve(args.dialect, **dialect_options(args))
     data = load_data(args, saved.schema if saved else None)
     if args.picture == "regions":
-        tree = saved or fit(data, dialect=dialect)
+        tree = saved or _grown(args, data)
         return pictures.draw_regions(tree, data, attributes=args.attributes)
     if args.picture == "errors":
         return pictures.draw_errors(data, dialect=dialect)
+    with Progress("growing", "rows", len(data), quiet=args.quiet) as bar:
+        explanation = explain(data, dialect=dialect, observer=bar.observer)
     if args.picture == "stages":
-        return pictures.draw_stages(explain(data, dialect=dialect), args.node or 0)
-    return pictures.draw_pruning_path(explain(data, dialect=dialect))
+        return pictures.draw_stages(explanation, args.node or 0)
+    return pictures.draw_pruning_path(explanation)
 
 
 def run(args: argparse.Namespace) -> int:

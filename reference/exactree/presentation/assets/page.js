@@ -22,7 +22,8 @@ function draw() {
   one("#grown").hidden = current === last;
   one("#final").hidden = current !== last;
   for (const part of all("[data-from]")) {
-    part.style.display = Number(part.dataset.from) <= current ? "" : "none";
+    const { from, until = Infinity } = part.dataset;
+    part.style.display = Number(from) <= current && current < Number(until) ? "" : "none";
   }
   for (const part of all("[data-cut]")) {
     part.classList.toggle("cut", Number(part.dataset.cut) <= current);
@@ -30,7 +31,7 @@ function draw() {
   for (const node of all(".node")) {
     node.classList.toggle("current", nodesOf(steps[current]).includes(node.dataset.node));
   }
-  centre(current === last ? one("#final rect[rx]") : (one(".current rect") ?? one(".node rect")));
+  centre(current === last ? one("#final rect[rx]") : (one(".current") ?? one(".node")));
 }
 
 function show(number) {

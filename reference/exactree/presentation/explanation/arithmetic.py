@@ -41,10 +41,17 @@ def brief(value: Exact) -> str:
     return str(value) if is_short(value) else decimal(value)
 
 
+def _in_digits(value: Exact) -> str | None:
+    """The number as a short decimal, if that is exact."""
+    value = simplest(value)
+    if isinstance(value, Real) or not is_short(value) or "/" in (digits := spell(value)):
+        return None
+    return digits
+
+
 def amount(value: Exact) -> str:
     """A weight or a cost, which reads best as a decimal."""
-    value = simplest(value)
-    return spell(value) if not isinstance(value, Real) and is_short(value) else decimal(value)
+    return _in_digits(value) or decimal(value)
 
 
 def exactly(value: Exact) -> str:
@@ -57,17 +64,13 @@ def exactly(value: Exact) -> str:
 def result(value: Exact) -> str:
     """The end of a formula: = 21/50 = 0.42, or = 5/18 ~ 0.27778, or ~ 0.94029."""
     value = simplest(value)
-    if isinstance(value, Real) or not is_short(value):
-        return f"~ {decimal(value)}"
-    if value.denominator == 1:
-        return f"= {value}"
-    digits = spell(value)
-    return f"= {value} " + (f"= {digits}" if "/" not in digits else f"~ {decimal(value)}")
+    is_fraction = is_short(value) and "/" in str(value)
+    return f"= {value} {cost(value)}" if is_fraction else cost(value)
 
 
 def cost(value: Exact) -> str:
     """The end of a formula for an `amount`."""
-    return f"{'=' if is_short(simplest(value)) else '~'} {amount(value)}"
+    return f"{'=' if _in_digits(value) else '~'} {amount(value)}"
 
 
 def both(value: Exact) -> str:

@@ -1,100 +1,40 @@
 """Why the winner won, in the terms of the dialect's own selection rule."""
 
 from collections.abc import Iterator, Sequence
-from functools import singledispatch
+from dataclasses import replace
 
 from exactree.criteria import split_information
+from exactree.exact import Exact
 from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.contest import MAX_ROWS, Contest
-from exactree.presentation.markup import Markup, formulas, paragraph, say
+from exactree.presentation.explanation.contest import Contest
+from exactree.presentation.explanation.offers import by_average_gain, offers_at
+from exactree.presentation.markup import Markup, formulas, paragraph
+from exactree.rules.average_gain import AboveAverageGain
+from exactree.rules.prefixes import BestOfPrefixes
 from exactree.rules.selection import BestScore, ThresholdsFirst
-from exactree.rules.widest_gap import widest_gap
-from exactree.splits import Split
-
-_TIE_BREAKS: dict[object, str] = {
-    None: "the first [TIE-3]",
-    widest_gap: "the one with the widest gap for its spread [TSDT-2]",
-}
-
-
-def _cut(contest: Contest, splits: Sequence[Split]) -> tuple[Sequence[Split], str]:
-    """The rows to show, and a sentence on those left out."""
-    if contest.full or len(splits) <= MAX_ROWS:
-        return splits, ""
-    return splits[:MAX_ROWS], f"The first {MAX_ROWS} rows of {len(splits):,} are shown."
+from exactree.splits import Feature, Split, Terms
 
 
 def _field(contest: Contest) -> Iterator[Markup]:
     """Every candidate if they are few, and otherwise the best on each feature."""
-    criterion = contest.terms.criterion
     splits: Sequence[Split] | None = contest.every_candidate()
     if splits is None:
-        splits, omitted = _cut(contest, contest.ranked(contest.best_of_each()))
-        yield paragraph(
-            "The candidates are too many to list, so here is the best on each attribute or normal "
-            "[SPLIT-8].",
-            omitted,
-        )
+        splits, omitted = contest.cut(contest.ranked(contest.best_of_each()))
+        cut = "The candidates [SPLIT-8] are many, so here is the best on each attribute or normal."
+        yield paragraph(cut if splits else "There is no candidate [SPLIT-8].", omitted)
     elif splits:
         verb = "is" if len(splits) == 1 else "are"
         yield paragraph(f"There {verb} {figure.counted(len(splits), 'candidate')} [SPLIT-8].")
     if splits:
-        yield from contest.scores(splits, criterion)
+        yield from contest.scores(splits, contest.terms.criterion)
         yield from contest.key()
 
 
-def _working(contest: Contest, split: Split) -> Markup:
-    criterion, records = contest.terms.criterion, contest.records
-    lines = figure.score_lines(split, records, criterion)
-    if criterion.is_ratio:
-        information = split_information(figure.branches(split, records))
-        lines.append(
-            figure.ratio_line(
-                figure.plain_gain(split, criterion), information, split.score(criterion)
-            )
-        )
-    return formulas(*lines)
-
-
-def _ties(contest: Contest, split: Split, alone: str) -> Markup:
-    """The sentence that names the winner."""
-    winners, words = contest.winners, contest.words(split)
-    is_open = any(winner.any_partition for winner in winners)
-    if len(winners) == 1 and not is_open:
-        return say("{} (*) {}", words, alone)
-    count = "Several" if is_open else f"{len(winners):,}"
-    rule = _TIE_BREAKS.get(contest.decision.rules.dialect.tie_break, "its tie-break's choice")
-    return say(
-        f"{count} candidates tie (* and =), and each of them is legal. The canonical tree takes "
-        f"{rule}, {{}}:",
-        words,
-    )
-
-
-@singledispatch
-def choice(selection: object, contest: Contest) -> Iterator[Markup]:
-    """For a selection rule of the user's own, only its outcome can be told."""
-    yield from _field(contest)
-    if split := contest.decision.split:
-        yield paragraph(_ties(contest, split, "is the choice of the dialect's selection rule:"))
-        yield _working(contest, split)
-
-
-@choice.register
-def _(selection: BestScore, contest: Contest) -> Iterator[Markup]:
-    yield from _field(contest)
-    if split := contest.decision.split:
-        score = figure.score_name(contest.terms.criterion)
-        yield paragraph(_ties(contest, split, f"has the highest {score} [GAIN-4]:"))
-        yield _working(contest, split)
-
-
-@choice.register
-def _(selection: ThresholdsFirst, contest: Contest) -> Iterator[Markup]:
+def _thresholds_first(contest: Contest, selection: ThresholdsFirst) -> Iterator[Markup]:
     first, second = selection.threshold_criterion, contest.terms.criterion
     tied = selection.thresholds(contest.search, contest.features, contest.terms)
-    splits, omitted = _cut(contest, contest.ranked([split for each in tied for split in each]))
-    if (split := contest.decision.split) is None:
+    splits, omitted = contest.cut(contest.ranked([split for each in tied for split in each]))
+    if not splits:
         return
     if contest.full and (every := contest.every_candidate()):
         yield paragraph(f"Every candidate, by {first.name}:")
@@ -106,5 +46,53 @@ def _(selection: ThresholdsFirst, contest: Contest) -> Iterator[Markup]:
     )
     yield from contest.scores(splits, second)
     yield from contest.key()
-    yield paragraph(_ties(contest, split, "is the best of them:"))
-    yield _working(contest, split)
+
+
+def _reason(contest: Contest) -> str:
+    """Why a winner that ties with nothing won."""
+    selection = contest.selection
+    highest = f"has the highest {figure.score_name(contest.terms.criterion)}"
+    if isinstance(selection, BestScore):
+        return f"{highest} [GAIN-4]:"
+    if isinstance(selection, ThresholdsFirst):
+        return f"{highest} of these [TWO-4]:"
+    if isinstance(selection, BestOfPrefixes):
+        return f"{highest} of the splits that rpart tries [RPART-3]:"
+    return "is the choice of the dialect's own selection rule:"
+
+
+def choice(contest: Contest) -> Iterator[Markup]:
+    selection, criterion = contest.selection, contest.terms.criterion
+    if isinstance(selection, AboveAverageGain):
+        yield from by_average_gain(contest, selection)
+        return
+    yield from (
+        _thresholds_first(contest, selection)
+        if isinstance(selection, ThresholdsFirst)
+        else _field(contest)
+    )
+    if split := contest.decision.split:
+        lines = figure.score_lines(split, contest.records, criterion)
+        if criterion.is_ratio:
+            gain = figure.plain_gain(split, criterion)
+            information = split_information(figure.branches(split, contest.records))
+            lines.append(figure.ratio_line(gain, information, split.score(criterion)))
+        yield contest.verdict(split, _reason(contest))
+        yield formulas(*lines)
+
+
+def standings(contest: Contest) -> list[tuple[Split, Exact]]:
+    """Each feature's split, with the score by which it competes with the others."""
+    if isinstance(selection := contest.selection, AboveAverageGain):
+        return [(offer.split, offer.score.compute()) for offer in offers_at(contest, selection)]
+    return [(split, split.score(contest.terms.criterion)) for split in contest.best_of_each()]
+
+
+def threshold_terms(contest: Contest, feature: Feature) -> Terms:
+    """Which cuts along a normal are candidates, and what chooses among them."""
+    selection, terms = contest.selection, contest.terms
+    if isinstance(selection, AboveAverageGain):
+        return selection.bidding(contest.search, terms).terms_for(feature) or terms
+    if isinstance(selection, ThresholdsFirst):
+        return replace(terms, criterion=selection.threshold_criterion)
+    return terms

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
 
 from exactree.criteria import Criterion, child_impurity, split_information
 from exactree.data import Records
@@ -15,9 +16,10 @@ from exactree.exact import Exact
 from exactree.growth import Decision
 from exactree.presentation.cards import MAX_LISTED_CLASSES
 from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.markup import Markup, Part, folded, maths, paragraph, quoted, table
+from exactree.presentation.markup import Markup, Part, folded, maths, paragraph, quoted, say, table
+from exactree.rules import Selection
 from exactree.rules.missing import BestChild
-from exactree.rules.selection import BestScore, ThresholdsFirst
+from exactree.rules.widest_gap import widest_gap
 from exactree.splits import FastSearch, Feature, Split, Terms, candidates
 from exactree.splits.groupings import groupings
 from exactree.splits.tally import tally
@@ -28,6 +30,13 @@ MAX_ROWS = 24
 MAX_CHILDREN = 6
 MAX_WORDS = 60  # characters of a test
 MAX_EQUATION = 20  # a longer normal is named in the table, and written out beneath it
+
+Row = TypeVar("Row")
+
+_TIE_BREAKS: dict[object, str] = {
+    None: "the first [TIE-3]",
+    widest_gap: "the one with the widest gap for its spread [TSDT-2]",
+}
 
 
 def _identity(split: Split) -> object:
@@ -49,6 +58,10 @@ class Contest:
     @property
     def terms(self) -> Terms:
         return self.decision.rules.terms
+
+    @property
+    def selection(self) -> Selection:
+        return self.decision.rules.dialect.selection
 
     @cached_property
     def features(self) -> Sequence[Feature]:
@@ -95,23 +108,41 @@ class Contest:
         return listed if self.full or len(listed) <= MAX_ROWS else None
 
     def best_of_each(self) -> list[Split]:
+        """What the selection rule would choose if each feature were the only one."""
         bests = (
-            BestScore().winners(self.search, [f], self.terms, ties=False) for f in self.features
+            self.selection.winners(self.search, [f], self.terms, ties=False) for f in self.features
         )
         return [tied[0] for tied in bests if tied]
-
-    def thresholds(self, normal: Feature) -> tuple[Criterion, list[Split]]:
-        """The cuts along one normal, and the criterion that chooses among them."""
-        selection, terms = self.decision.rules.dialect.selection, self.terms
-        if isinstance(selection, ThresholdsFirst):
-            terms = replace(terms, criterion=selection.threshold_criterion)
-        return terms.criterion, candidates(self.records, normal, terms)
 
     def ranked(self, splits: Sequence[Split]) -> list[Split]:
         """The winners, and then the others from the best down."""
         others = [split for split in splits if not self.mark(split)]
         others.sort(key=lambda split: split.score(self.terms.criterion), reverse=True)
         return sorted(self.winners, key=self.mark) + others
+
+    def cut(self, rows: Sequence[Row]) -> tuple[Sequence[Row], str]:
+        """The rows to show, and a sentence on those left out."""
+        if self.full or len(rows) <= MAX_ROWS:
+            return rows, ""
+        return rows[:MAX_ROWS], f"The first {MAX_ROWS} rows of {len(rows):,} are shown."
+
+    def verdict(self, split: Split, alone: str) -> Markup:
+        """The sentence that names the winner. `alone` ends it if nothing ties."""
+        is_open = any(winner.any_partition for winner in self.winners)
+        if len(self.winners) == 1 and not is_open:
+            return paragraph(say("{} (*) {}", self.words(split), alone))
+        count = "Several" if is_open else f"{len(self.winners):,}"
+        rule = _TIE_BREAKS.get(self.decision.rules.dialect.tie_break, "its tie-break's choice")
+        return paragraph(
+            f"{count} candidates tie (* and =), and each of them is legal.",
+            say("The canonical tree takes {}, {}:", rule, self.words(split)),
+        )
+
+    def subject(self, feature: Feature) -> str:
+        attributes = self.records.data.table.attributes
+        if isinstance(feature, int):
+            return shown(attributes[feature].name)
+        return equation(feature, attributes)
 
     def words(self, split: Split) -> Markup:
         """The condition of the first child, or of each child if there are more than two."""
@@ -123,11 +154,11 @@ class Contest:
         sides = outcomes(test, route, attributes)
         words = sides[0]
         if isinstance(feature := split.feature, Normal):
-            if feature.axis is None and len(long := equation(feature, attributes)) > MAX_EQUATION:
+            if feature.axis is None and len(long := self.subject(feature)) > MAX_EQUATION:
                 symbol = self.symbols.setdefault(feature, f"w{len(self.symbols) + 1}*x")
                 words = symbol + words.removeprefix(long)
         elif len(sides) > 2:
-            name = shown(attributes[feature].name)
+            name = self.subject(feature)
             rests = [side.removeprefix(f"{name} ").removeprefix("= ") for side in sides]
             words = f"{name}: {' / '.join(rests)}"
         is_long = not self.full and not isinstance(feature, Normal) and len(words) > MAX_WORDS
@@ -144,9 +175,8 @@ class Contest:
 
     def key(self) -> Iterator[Markup]:
         """What each symbol in the tables stands for."""
-        attributes = self.records.data.table.attributes
         for normal, symbol in self.symbols.items():
-            yield paragraph(quoted(f"{symbol} = {equation(normal, attributes)}"))
+            yield paragraph(quoted(f"{symbol} = {self.subject(normal)}"))
 
     def table(self, splits: Sequence[Split], columns: dict[str, list[str]]) -> Markup:
         """A row for each split, with these further columns."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from exactree.data import Counts
 from exactree.exact import spell
 from exactree.growth import Decision
+from exactree.presentation.cards import MAX_LISTED_CLASSES
 from exactree.presentation.explanation import arithmetic as figure
 from exactree.presentation.explanation.choice import choice
 from exactree.presentation.explanation.contest import Contest
@@ -18,6 +19,7 @@ from exactree.presentation.markup import (
     paragraph,
     quoted,
     say,
+    some,
 )
 from exactree.presentation.run import Run
 from exactree.rules import Stop
@@ -28,7 +30,6 @@ from exactree.tree.text import outcomes, shown, shown_count, shown_counts
 
 MAX_CONDITIONS = 3
 MAX_HEADING = 80
-MAX_LISTED = 12
 
 # The options behind each reason to stop.
 _LIMITS = {
@@ -56,13 +57,6 @@ def title(verb: str, tree: Tree, index: int) -> Markup:
 
 def class_name(tree: Tree, label: int) -> Markup:
     return quoted(shown(tree.schema.classes[label]))
-
-
-def some(parts: list[Markup], full: bool) -> Markup:
-    """A list in a sentence."""
-    if full or len(parts) <= MAX_LISTED:
-        return joined(parts, ", ")
-    return joined([*parts[:MAX_LISTED], f"and {len(parts) - MAX_LISTED:,} more"], ", ")
 
 
 def by_class(tree: Tree, counts: Counts, full: bool) -> Markup:
@@ -138,7 +132,7 @@ def _divided(tree: Tree, index: int, decision: Decision, full: bool) -> Markup:
     branch, split = tree.nodes[index], decision.split
     assert isinstance(branch, Branch)
     assert split is not None
-    is_wide = len(branch.counts) > MAX_LISTED
+    is_wide = len(branch.counts) > MAX_LISTED_CLASSES
     children = [
         joined([f"node {c}", "" if is_wide else f" {shown_counts(tree.nodes[c].counts)}"])
         for c in branch.children
@@ -157,7 +151,7 @@ def growth(run: Run, index: int, full: bool) -> Iterator[Markup]:
     yield from _contents(tree, decision, full)
     if decision.split is not None or decision.stop is Stop.NO_SPLIT:
         yield from _stage_one(decision)
-        yield from choice(decision.rules.dialect.selection, Contest(decision, full))
+        yield from choice(Contest(decision, full))
     if decision.stop is None:
         yield _divided(tree, index, decision, full)
     else:

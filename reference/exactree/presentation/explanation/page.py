@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import pairwise
 from string import Template
 
 from exactree.presentation.cards import card_for
 from exactree.presentation.diagram import Diagram, card_shapes, lay_out, margin_shapes
-from exactree.presentation.explanation.pruning import Step
+from exactree.presentation.explanation.trimming import Step
 from exactree.presentation.markup import Markup, asset
 from exactree.presentation.run import Run
 from exactree.presentation.svg import elements, framed, to_svg
@@ -44,8 +45,9 @@ def _nodes(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> Iterator[str]
             if index in step.leaves:
                 faces[number] = card_for(tree, step.leaves[index])
         drawn = "".join(
-            f'<g data-from="{number}">{elements(card_shapes(place, card))}</g>'
-            for number, card in faces.items()
+            f'<g data-from="{start}" data-until="{end}">'
+            f"{elements(card_shapes(place, faces[start]))}</g>"
+            for start, end in pairwise([*faces, len(steps)])
         )
         seen = reached[tree.parents[index]] if index else 0
         yield (

@@ -6,7 +6,7 @@ from typing import Any
 from exactree.data import UNSEEN, Table
 from exactree.exact import Rational, decimal_value, spell
 from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.growth import by_class, class_name, some
+from exactree.presentation.explanation.growth import by_class, class_name
 from exactree.presentation.markup import (
     Document,
     Markup,
@@ -15,6 +15,7 @@ from exactree.presentation.markup import (
     paragraph,
     quoted,
     say,
+    some,
     table,
 )
 from exactree.splits import Gap
@@ -55,18 +56,20 @@ def _side(test: Condition, row: Table) -> int | None:
 
 def _turn(branch: Branch, row: Table, taken: list[int]) -> Markup:
     """Why the record took these children of a branch."""
-    conditions, route = outcomes(branch.test, Stay(), row.attributes), branch.missing
     if not taken:
         return say("it stays here, and the node answers [TREE-3]")
+    route, onward = branch.missing, f"it goes to node {branch.children[taken[0]]}"
     if _side(branch.test, row) is not None:
-        return quoted(conditions[taken[0]])
+        condition = outcomes(branch.test, Stay(), row.attributes)[taken[0]]
+        is_said = condition == _reading(branch.test, row)
+        return say(onward) if is_said else say("{} and {}", quoted(condition), onward)
     if isinstance(route, Spread):
         return say("it goes every way, in parts [MISS-3]")
     for surrogate in route.tests if isinstance(route, Surrogates) else ():
         if (side := _side(surrogate.test, row)) is not None:
             words = quoted(outcomes(surrogate.test, Stay(), row.attributes)[side])
-            return say("{} stands in for {} [MISS-4]", words, quoted(conditions[taken[0]]))
-    return say("it goes with {} [TREE-2]", quoted(conditions[taken[0]]))
+            return say("the surrogate {} decides, and {} [MISS-4]", words, onward)
+    return say("{}, as all such records do [TREE-2]", onward)
 
 
 def _turns(tree: Tree, row: Table, ends: list[int], full: bool) -> Iterator[Markup]:
@@ -83,7 +86,9 @@ def _turns(tree: Tree, row: Table, ends: list[int], full: bool) -> Iterator[Mark
             yield paragraph(f"({figure.counted(skipped, 'more test')})")
         taken = [j for j, child in enumerate(branch.children) if child in visited]
         reading = quoted(_reading(branch.test, row))
-        yield paragraph(say("At node {}, {}: {}.", str(index), reading, _turn(branch, row, taken)))
+        yield paragraph(
+            say("At node {}, {}, so {}.", str(index), reading, _turn(branch, row, taken))
+        )
 
 
 def _votes(tree: Tree, ends: dict[int, Rational], full: bool) -> Iterator[Markup]:
@@ -113,7 +118,8 @@ def _blocks(tree: Tree, row: Table, full: bool) -> Iterator[Markup]:
         if share
     ]
     answer = class_name(tree, labels(tree, row)[0])
-    yield paragraph(say("The prediction is {}, with shares of {}.", answer, some(shares, full)))
+    doubt = say(", with shares of {}", some(shares, full)) if len(shares) > 1 else ""
+    yield paragraph(say("The prediction is {}{}.", answer, doubt))
 
 
 def explain_record(tree: Tree, record: Any, *, full: bool = False) -> Document:

@@ -8,11 +8,21 @@ from typing import Any
 from exactree.presentation.cards import top_of
 from exactree.presentation.diagram import MAX_DEPTH, MAX_NODES
 from exactree.presentation.explanation.arithmetic import counted
-from exactree.presentation.explanation.growth import class_name, growth, some
+from exactree.presentation.explanation.growth import class_name, growth
 from exactree.presentation.explanation.page import page
-from exactree.presentation.explanation.pruning import Step, pruning
+from exactree.presentation.explanation.pruning import pruning
 from exactree.presentation.explanation.record import explain_record
-from exactree.presentation.markup import Document, Markup, heading, listing, paragraph, quoted, say
+from exactree.presentation.explanation.trimming import Step
+from exactree.presentation.markup import (
+    Document,
+    Markup,
+    heading,
+    listing,
+    paragraph,
+    quoted,
+    say,
+    some,
+)
 from exactree.presentation.run import Run
 from exactree.rules import Dialect
 from exactree.tree import Tree
@@ -80,11 +90,12 @@ class Explanation:
 
     def _subject(self) -> Markup:
         tree, dialect = self.tree, self.run.dialect
+        given, used = len(self.run.data), len(self.run.decisions[0].records)
         classes = [class_name(tree, label) for label in range(len(tree.schema.classes))]
         return say(
             "A tree for {} from {}, under {} with the criterion {}. Counts are in the order {}.",
             quoted(shown(tree.schema.target)),
-            counted(len(self.run.data), "record"),
+            counted(given, "record") + f" ({used:,} of them for growth)" * (used != given),
             quoted(shown(dialect.name)),
             quoted(shown(dialect.criterion.name)),
             some(classes, self.full),

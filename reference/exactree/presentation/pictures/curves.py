@@ -17,7 +17,7 @@ from exactree.evaluation import confusion
 from exactree.exact import Exact, Rational
 from exactree.fitting import induce
 from exactree.presentation.explanation import Explanation
-from exactree.presentation.explanation.pruning import step_taken
+from exactree.presentation.explanation.links import step_taken
 from exactree.presentation.palette import BLUE, GREEN, INK, MUTED, ORANGE, RULE
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled

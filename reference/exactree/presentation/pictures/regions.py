@@ -107,14 +107,15 @@ def regions(
             yield polygon, node.label
 
 
-def _extent(column: Sequence[float]) -> tuple[float, float]:
-    low, high = min(known := _known(column)), max(known)
+def _extent(table: Table, column: int) -> tuple[float, float]:
+    low, high = min(known := _known(table.columns[column])), max(known)
+    style.require_drawable((low, high), table.attributes[column].name)
     margin = (high - low) / 16 or abs(high) / 16 or 1
     return low - margin, high + margin
 
 
 def _slice_in_words(tree: Tree, columns: tuple[int, int], held: Table) -> str:
-    others = [j for j in _tested(tree) if j not in columns]
+    others = sorted(set(_tested(tree)).difference(columns))
     if len(others) > 3:
         return f"A slice, with the {len(others)} other tested attributes at typical values"
     values = [f"{held.attributes[j].name} = {held.cells(j)[0]}" for j in others]
@@ -140,7 +141,7 @@ def draw_regions(
     if max(_tested(tree), default=0) >= len(data.table.attributes):
         raise OptionError("regions cannot be drawn for a tree that tests a composite attribute")
     columns, held = _two_columns(tree, data.table, attributes), _typical(data.table)
-    (left, right), (bottom, top) = (_extent(data.table.columns[column]) for column in columns)
+    (left, right), (bottom, top) = (_extent(data.table, column) for column in columns)
     frame = [(left, bottom), (right, bottom), (right, top), (left, top)]
     parts = list(regions(tree, frame, columns, tree.preprocessing.apply(held)))
     figure = style.sheet(6.6, 4.4)

@@ -2,24 +2,23 @@
 
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from exactree.data import Attribute, Records
+from exactree.data import Records
 from exactree.errors import OptionError
 from exactree.geometry import Plane, component, projection
 from exactree.presentation.explanation import Explanation
 from exactree.presentation.explanation.arithmetic import score_name
+from exactree.presentation.explanation.choice import standings, threshold_terms
 from exactree.presentation.explanation.contest import Contest
 from exactree.presentation.palette import INK, PAPER, RULE, VERMILION, colour
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, Point, styled
-from exactree.splits import Feature, Gap, Split
+from exactree.splits import Feature, Gap, Split, candidates
 from exactree.tree import Branch, Hyperplane
-from exactree.tree.text import equation
 
 MAX_BARS, MAX_CUTS, MAX_DROPS = 7, 400, 150
 
@@ -48,6 +47,8 @@ def _view(records: Records, test: Hyperplane) -> View:
     }
     spare = [j for j in values if j not in used and not math.isnan(sum(values[j]))]
     labels = [records.data.labels[row] for row in rows]
+    for j in used + spare[:1]:
+        style.require_drawable(values[j], table.attributes[j].name)
     if len(pair := sorted((used + spare)[: max(len(used), 2)])) == 2:
         x, y = pair
         flat = Plane((plane.normal[x], plane.normal[y]), plane.threshold)
@@ -120,14 +121,14 @@ def _geometry(axes: Axes, view: View) -> None:
     axes.axline(t, (t[0] - reach * v, t[1] + reach * u), color=VERMILION, lw=1.8, zorder=4)
     axes.plot(*t, "o", color=VERMILION, mfc=PAPER, mew=1.8, ms=8, zorder=5)
     _tag(axes, "w", tip, (v, -u), INK)
-    _tag(axes, "t", t, ((u + v) * 0.75, (v - u) * 0.75), VERMILION)
+    _tag(axes, "t", t, ((-u - v) * 0.75, (u - v) * 0.75), VERMILION)
     moved = "\n(the axis along w is moved from the origin)" * bool(dx or dy)
     axes.set_title(f"The hyperplane meets the axis at t,\nwhose component is the threshold{moved}")
     _frame(axes, view)
 
 
 def _frame(axes: Axes, view: View) -> None:
-    axes.margins(0.08)
+    axes.update_datalim(axes.dataLim.expanded(1.06, 1.12).corners())  # room for the tags
     axes.set(xlabel=style.caption(view.names[0]), ylabel=style.caption(view.names[1]))
     spans = sorted(axes.dataLim.size)
     if not view.names[1]:
@@ -136,38 +137,33 @@ def _frame(axes: Axes, view: View) -> None:
         axes.set_aspect("equal", adjustable="datalim")
 
 
-def _bar_name(feature: Feature, attributes: Sequence[Attribute]) -> str:
-    if isinstance(feature, int):
-        return attributes[feature].name
-    words = equation(feature, attributes)
-    is_long = feature.axis is None and len(words) > 40
-    return f"oblique, in {len(feature.terms)} attributes" if is_long else words
+def _bar_name(contest: Contest, feature: Feature) -> str:
+    words = contest.subject(feature)
+    if isinstance(feature, int) or feature.axis is not None or len(words) <= 40:
+        return style.caption(words, lines=1)
+    return f"oblique, in {len(feature.terms)} attributes"
 
 
 def _stage_one(axes: Axes, contest: Contest, winner: Split) -> None:
-    """A bar for each normal or attribute, as long as its best score."""
-    criterion, attributes = contest.terms.criterion, contest.records.data.table.attributes
-    others = [split for split in contest.best_of_each() if split.feature != winner.feature]
-    others.sort(key=lambda split: split.score(criterion), reverse=True)
-    splits = [winner, *others][:MAX_BARS]
-    names = [_bar_name(split.feature, attributes) for split in splits]
-    fills = [VERMILION, *[RULE] * len(others)][:MAX_BARS]
-    bars = axes.barh(
-        range(len(splits)), [float(s.score(criterion)) for s in splits], 0.6, color=fills
-    )
+    """A bar for each normal or attribute, as long as its score, with the winner first."""
+    scores = {split.feature: float(score) for split, score in standings(contest)}
+    features = sorted(scores, key=lambda f: (f != winner.feature, -scores[f]))[:MAX_BARS]
+    fills = [VERMILION if feature == winner.feature else RULE for feature in features]
+    bars = axes.barh(range(len(features)), [scores[f] for f in features], 0.6, color=fills)
     axes.bar_label(bars, fmt="%.4f", padding=3, size=9)
-    axes.set_yticks(
-        range(len(splits)), [style.caption(name, 45) for name in names], size=9, color=INK
-    )
-    count = f" ({MAX_BARS} of {len(others) + 1})" * (len(others) >= MAX_BARS)
-    axes.set(title=f"Stage one: the normals{count}", xlabel=f"best {score_name(criterion)}")
+    names = [_bar_name(contest, feature) for feature in features]
+    axes.set_yticks(range(len(features)), names, size=9, color=INK)
+    count = f" ({MAX_BARS} of {len(scores)})" * (len(scores) > MAX_BARS)
+    axes.set_title(f"Stage one: the normals{count}")
+    axes.set_xlabel(f"{score_name(contest.terms.criterion)} at the best threshold")
     axes.margins(x=0.22)
-    axes.set_ylim(max(len(splits), 4) - 0.4, -0.6)
+    axes.set_ylim(max(len(features), 4) - 0.4, -0.6)
 
 
 def _stage_two(axes: Axes, contest: Contest, winner: Split, view: View, length: float) -> None:
     """The score of each gap along the chosen normal, against the component."""
-    criterion, listed = contest.thresholds(winner.feature)
+    terms = threshold_terms(contest, winner.feature)
+    criterion, listed = terms.criterion, candidates(contest.records, winner.feature, terms)
     cuts = [s for s in listed if s.missing == winner.missing and not s.isolates_missing]
     drawn = sorted({*style.thinned(cuts, MAX_CUTS), winner}, key=lambda split: split.rank)
     gaps = [split.shape.ends for split in drawn if isinstance(split.shape, Gap)]
@@ -178,6 +174,8 @@ def _stage_two(axes: Axes, contest: Contest, winner: Split, view: View, length: 
     rug = [(component(point, view.plane.normal), floor) for point in view.points]
     style.scatter(axes, rug, view.labels, style.marker_size(len(rug)) / 2)
     axes.axvline(view.plane.threshold, color=VERMILION, lw=1.8)
+    axes.scatter(view.plane.threshold, float(winner.score(criterion)), 36, VERMILION, zorder=5)
+    axes.margins(y=0.08)
     axes.set(
         title=f"Stage two: the threshold, {view.plane.threshold:.5g}", ylabel=score_name(criterion)
     )

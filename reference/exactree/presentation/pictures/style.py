@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
+from wcwidth import wcswidth
 
 from exactree.data import Schema
+from exactree.errors import DataError
 from exactree.presentation.palette import INK, MUTED, PAPER, RULE, colour
 from exactree.tree.text import shown
 
@@ -23,6 +25,7 @@ Point = tuple[float, float]
 
 MAX_POINTS = 3_000
 MAX_KEYS = 30
+MAX_VALUE = 1e150
 # Few Chinese fonts have a bold face, and Matplotlib warns of each that lacks one.
 BOLD: dict[str, Any] = {"weight": "bold", "family": "DejaVu Sans"}
 _MARKERS = "o^sDvP<X>"  # nine against eight colours, so that 72 classes differ
@@ -80,9 +83,18 @@ def sheet(width: float, height: float) -> Picture:
     return Picture((width, height), layout=ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.08))
 
 
-def caption(words: object, width: int = 40) -> str:
+def caption(words: str, width: int = 40, lines: int = 3) -> str:
     """A user's words, on lines short enough for a label."""
-    return textwrap.fill(shown(str(words)), width, max_lines=3, placeholder=" …")
+    words = shown(words)
+    width = width * len(words) // max(wcswidth(words), 1) or width  # Chinese is twice as wide
+    wrapped = textwrap.wrap(words, width)
+    return "\n".join(wrapped[:lines]) + "…" * (len(wrapped) > lines)
+
+
+def require_drawable(values: Iterable[float], name: str) -> None:
+    """Matplotlib needs room to spare in a double."""
+    if any(abs(value) > MAX_VALUE for value in values):
+        raise DataError(f"column {name!r} has values past {MAX_VALUE:g}, too large to draw")
 
 
 def thinned(items: Sequence[Item], limit: int) -> Sequence[Item]:
@@ -111,7 +123,7 @@ def class_key(figure: Figure, schema: Schema) -> None:
         for label in range(len(classes))
     ]
     title = caption(schema.target, 20) + f"\n(first {MAX_KEYS})" * (classes != schema.classes)
-    names = [caption(name, 20) for name in classes]
+    names = [caption(str(name), 20) for name in classes]
     figure.legend(
         handles, names, title=title, loc="outside right upper", ncols=1 + len(names) // 16
     )
