@@ -20,9 +20,26 @@ def letter():
     return np.array([row[1:] for row in rows], float), np.array([ord(row[0]) - 65 for row in rows])
 
 
+def noise():
+    source = np.random.RandomState(0)
+    return source.rand(5_000, 10), source.randint(0, 2, 5_000)
+
+
+def binary():
+    X, y = synthetic(10_000, 40, n_informative=10)
+    return (X > 0).astype(float), y
+
+
 TWO_CLASS = {
     "breast cancer": lambda: datasets.load_breast_cancer(return_X_y=True),
-    "synthetic 10k": lambda: synthetic(10_000),
-    "synthetic 100k": lambda: synthetic(100_000),
+    "narrow": lambda: synthetic(500, 5),
+    "pure noise": noise,
+    "synthetic": lambda: synthetic(10_000),
+    "tall": lambda: synthetic(100_000),
 }
-MANY_CLASS = {"digits": lambda: datasets.load_digits(return_X_y=True), "letter": letter}
+MANY_CLASS = {
+    "digits": lambda: datasets.load_digits(return_X_y=True),
+    "letter": letter,
+    "binary columns": binary,
+    "continuous": lambda: synthetic(5_000, n_informative=8, n_classes=5),
+}

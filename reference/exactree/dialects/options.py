@@ -8,6 +8,7 @@ from exactree.criteria import CRITERIA, criterion_named
 from exactree.directions import finders_from
 from exactree.errors import OptionError
 from exactree.pruning import BOUNDS, PRUNERS
+from exactree.pruning.refinement import Refined
 from exactree.rules import Dialect, Pruner
 from exactree.rules.checks import amount, choice, flag, inside, share, whole
 from exactree.rules.selection import ThresholdsFirst
@@ -41,6 +42,14 @@ def _rule(check: Callable[[str, Any], object], description: str) -> Option:
 
 def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
     return replace(dialect, selection=ThresholdsFirst(criterion_named(value)))
+
+
+def _directions(dialect: Dialect, name: str, value: Any) -> Dialect:
+    """Every normal then comes from these finders, so refinement must be asked for.  [TSDT-1]"""
+    pruning = dialect.pruning
+    if isinstance(pruning, Refined):
+        pruning = pruning.keeping_normals()
+    return replace(dialect, directions=finders_from(value), pruning=pruning)
 
 
 def _composites(dialect: Dialect, name: str, value: Any) -> Dialect:
@@ -106,7 +115,7 @@ PRUNER_SETTINGS: dict[str, Option] = {
 OPTIONS: dict[str, Option] = {
     "criterion": _rule(lambda _, value: criterion_named(value), " | ".join(CRITERIA)),
     "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
-    "directions": _rule(lambda _, value: finders_from(value), "the candidate normals"),
+    "directions": Option("the candidate normals", _directions),
     "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
     "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
     "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
@@ -128,6 +137,6 @@ OPTIONS: dict[str, Option] = {
         "preprocessing", flag, "rpart: whether rows with no value are ignored"
     ),
     "seed": Option("the seed of every random choice", _seed),
-    "prune": Option(" | ".join(["none", *PRUNERS]), _pruner),
+    "prune": Option(" | ".join(["none", *PRUNERS, "refined (tsdt)", "cp (rpart)"]), _pruner),
     **PRUNER_SETTINGS,
 }
