@@ -24,7 +24,10 @@ class Lazy:
 
     @classmethod
     def of(cls, value: Rational) -> Lazy:
-        return cls(near := float(value), _ROUNDING * abs(near) + math.ulp(0), lambda: value)
+        try:
+            return cls(near := float(value), _ROUNDING * abs(near) + math.ulp(0), lambda: value)
+        except OverflowError:
+            return cls(0.0, math.inf, lambda: value)
 
     @classmethod
     def mean(cls, terms: list[Lazy]) -> Lazy:

@@ -82,7 +82,10 @@ def _attribute(predictor: Fields, data: Dataset) -> Attribute:
     if "levels" not in predictor:
         if own.is_numeric:
             return own
-        return Attribute(own.name, "ordinal", Spellings(own.values).adopt(["FALSE", "TRUE"]))
+        logical = Spellings(own.values).adopt(["FALSE", "TRUE"])
+        if not set(own.values) <= set(logical):
+            raise predictor.error(f"R read {own.name!r} as numbers, but here it is {own.kind}")
+        return Attribute(own.name, "ordinal", logical)
     values = [x for x, _ in data.table.ascending(j)] if own.is_numeric else own.values
     is_ordered = predictor["ordered"].expect(bool)
     levels = _adopted(predictor["levels"], values)

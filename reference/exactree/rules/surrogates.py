@@ -66,6 +66,10 @@ def larger(sizes: Sequence[int]) -> ToChild | Stay:
 
 def by_side(test: Condition, records: Records) -> Records:
     """The rows that a test places, with the child that each goes to as its class."""
+    if test.arity != 2:
+        raise OptionError(
+            f"surrogates stand in for binary splits, and one has {test.arity} branches"
+        )
     sides = [sorted(part.rows) for part in partition(records, test, Stay())]
     data = replace(records.data, classes=(0, 1))
     return Records(data, dict(enumerate(sides)), records.weights, records.scale)
@@ -111,8 +115,9 @@ def _factor_stand_in(attribute: int, sides: Records, left: int) -> StandIn | Non
         rows = {int(v): b.counts for v, b in counted.bins.items()}
     if min(sum(rows[v][way[v] ^ differ] for v in way) for differ in (0, 1)) < 2:
         return None
-    groups = tuple(tuple(v for v in way if way[v] == side) for side in (0, 1))
-    return StandIn(sum(map(max, weights.values())), Surrogate(Grouping(attribute, groups), (0, 1)))
+    children = (0, 1) if way[min(way)] == 0 else (1, 0)
+    test = Grouping(attribute, tuple(tuple(v for v in way if way[v] == side) for side in children))
+    return StandIn(sum(map(max, weights.values())), Surrogate(test, children))
 
 
 def _column_of(test: Condition) -> int | None:
@@ -142,8 +147,6 @@ class BySurrogates:
     joins = False
 
     def _ranked(self, test: Condition, records: Records, sides: Records) -> list[StandIn]:
-        if test.arity != 2:
-            raise OptionError("surrogates stand in for binary splits only")
         if not self.max_surrogates:
             return []
         found = sorted(stand_ins(test, records, sides), key=lambda stand_in: -stand_in.agreement)

@@ -1,0 +1,185 @@
+"""The rpart dialect and its importer, against R's rpart."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+import exactree as et
+from exactree.data import Records
+from exactree.datasets import load
+from exactree.importers.rpart import read_rpart
+from exactree.rules import Rulebook
+from exactree.tree import Branch, Surrogates, partition
+from tests.peers import r, tables
+
+
+def random_controls(seed):
+    rng = random.Random(seed)
+    minsplit, minbucket = rng.choice([(2, 1), (2, 1), (6, 2), (10, 4), (20, 7)])
+    return (
+        f"minsplit = {minsplit}, minbucket = {minbucket}, maxdepth = {rng.choice([3, 30, 30])}, "
+        f"maxsurrogate = {rng.choice([5, 5, 5, 1, 0])}, usesurrogate = {rng.choice([2, 2, 2, 1, 0])}, "
+        f"parms = list(split = '{rng.choice(['gini', 'information'])}')"
+    )
+
+
+def following(theirs, data, rules):
+    """The rules, with a tie-break that makes rpart's choice if that is among the exact ties."""
+    root = Records.of(rules.preprocessing.prepare(data))
+    rulebook, chosen, pending = Rulebook.of(rules, root), {}, [(0, root)]
+    for index, records in pending:
+        if isinstance(node := theirs.nodes[index], Branch):
+            chosen[frozenset(records.rows)] = node.test
+            pending += zip(node.children, partition(records, node.test, node.missing), strict=True)
+
+    def pick(winners, records):
+        test = chosen.get(frozenset(records.rows))
+        return next((s for s in winners if rulebook.test_for(s, records) == test), winners[0])
+
+    return replace(rules, tie_break=pick)
+
+
+def assert_same_up_to_ties(seeds, folder):
+    """Tests, surrogates, fallbacks, labels, counts and predictions are all rpart's."""
+    jobs = []
+    for seed in seeds:
+        settings = [f"{random_controls(seed)}, cp = {cp}" for cp in (-1, [0, 0.01, 0.03][seed % 3])]
+        jobs.append((*tables.random_table(seed, ordinals=True), settings))
+    fits = iter(r.fit_all(jobs, folder))
+    for seed, (data, probes, settings) in zip(seeds, jobs, strict=True):
+        full = None
+        for given, theirs in zip(settings, fits, strict=False):
+            imported = read_rpart(theirs.text, data)
+            full, where = full or imported, f"seed {seed} with {given}"
+            rules = following(full, data, et.resolve("rpart", **imported.recipe.options))
+            ours = et.fit(data, dialect=rules)
+            assert tables.outline(ours) == tables.outline(imported), where
+            for mine, stored in zip(ours.nodes, imported.nodes, strict=True):
+                assert mine.counts == pytest.approx(stored.stated.counts), where
+                assert not isinstance(mine, Branch) or mine.missing == stored.missing, where
+            expected = [data.classes[label] for label in theirs.labels]
+            assert imported.predict(probes) == ours.predict(probes) == expected, where
+            assert et.Tree.from_json(imported.to_json()) == imported
+            report = et.audit(imported, data)
+            assert report.verdict == "conforms", f"{where}\n{report}"
+            assert not report.departures, f"{where}\n{report}"
+
+
+@pytest.mark.clause(*(f"RPART-{n}" for n in (1, 2, 3, 4, 5, 6, 7, 9)), "MISS-4")
+def test_random_tables(tmp_path):
+    assert_same_up_to_ties(range(40), tmp_path)
+
+
+@pytest.mark.thorough
+def test_200_random_tables(tmp_path):
+    assert_same_up_to_ties(range(40, 240), tmp_path)
+
+
+IRIS = load("iris")
+SUBOPTIMAL = et.as_dataset([[x] for x in range(1, 15)], list("10001001001100"), names=["x"])
+# In order of their share of A the levels are p, q, r, and neither cut leaves 2 rows on each side.
+NO_PREFIX = et.as_dataset([[v] for v in "pqqqqr"], list("BABBBA"), names=["f"])
+TWINS = et.as_dataset([[1, "p"], [2, "p"], [3, "q"], [4, "q"]], list("AABB"), names=["x", "f"])
+AS_TYPED = et.as_dataset(
+    [[n % 2 == 0, n % 3 + 1, n * 7 % 10, 0] for n in range(60)],
+    [int(n % 2 == 0 and n % 3 != 1) for n in range(60)],
+    names=["is even", "2nd code", "noise", "unused"],
+)
+FULL = "minsplit = 2, minbucket = 1"
+SCRIPTS = {
+    "pruned": (IRIS, "rpart(y ~ ., d)"),
+    "full": (IRIS, f"rpart(y ~ ., d, cp = -1, {FULL})"),
+    "one leaf": (IRIS, "rpart(y ~ ., d, minsplit = 200)"),
+    "cut back": (IRIS, f"{{f <- rpart(y ~ ., d, cp = 0, {FULL}); prune(f, f$cptable[3, 1])}}"),
+    "suboptimal": (SUBOPTIMAL, f"rpart(y ~ ., d, cp = 0.11, {FULL})"),
+    "no prefix": (NO_PREFIX, "rpart(y ~ ., d, cp = -1, minsplit = 2, minbucket = 2)"),
+    "twins": (TWINS, f"rpart(y ~ ., d, {FULL})"),
+    "prior": (IRIS, "rpart(y ~ ., d, parms = list(prior = c(0.2, 0.3, 0.5)))"),
+    "loss": (IRIS, "rpart(y ~ ., d, parms = list(loss = (1 - diag(3)) * 1:3))"),
+    "cost": (IRIS, "rpart(y ~ ., d, cost = 1:4)"),
+}
+AS_TYPED_SCRIPT = """
+n <- 0:59
+d <- data.frame(`is even` = n %% 2 == 0, `2nd code` = factor(n %% 3 + 1), noise = (n * 7) %% 10)
+d$y <- as.integer(d$is.even & n %% 3 != 1)
+report(rpart(y ~ noise + X2nd.code + is.even, d, method = "class"), d)
+"""
+
+
+@pytest.fixture(scope="module")
+def fits(tmp_path_factory):
+    lines = [f"d <- {r.frame(data)}; report({call}, d)" for data, call in SCRIPTS.values()]
+    found = r.run("\n".join([*lines, AS_TYPED_SCRIPT]), tmp_path_factory.mktemp("r"))
+    return dict(zip([*SCRIPTS, "as typed"], found, strict=True))
+
+
+def passing(fit, data):
+    tree = read_rpart(fit.text, data)
+    assert tree.predict(data) == [data.classes[label] for label in fit.labels]
+    assert (report := et.audit(tree, data)).ok, report
+    return tree
+
+
+@pytest.mark.clause("AUD-9", "RPART-9")
+@pytest.mark.parametrize("name", ["pruned", "full"])
+def test_tampered_trees_are_refuted(fits, name):
+    tree = passing(fits[name], IRIS)
+    route = tree.nodes[0].missing
+    tampered = {
+        "AUD-3": tables.wrong_count(tree),
+        "HUNT-5": tables.wrong_label(tree, IRIS),
+        "GAIN-4": tables.worse_root(tree, IRIS),
+    }
+    for clause, spoilt in tampered.items():
+        report = et.audit(spoilt, IRIS)
+        assert report.verdict == "violates"
+        assert clause in {finding.clause for finding in report.findings}, report
+    # Iris lacks no value, so surrogates in the wrong order move no row.
+    backwards = tables.with_node(tree, 0, missing=Surrogates(route.tests[::-1], route.fallback))
+    assert [finding.clause for finding in et.audit(backwards, IRIS).departures] == ["RPART-5"]
+
+
+@pytest.mark.clause("RPART-8")
+def test_a_fit_that_was_pruned_afterwards(fits):
+    tree = passing(fits["cut back"], IRIS)
+    assert tree.leaf_count == et.fit(IRIS, dialect="rpart", **tree.recipe.options).leaf_count == 3
+    assert passing(fits["one leaf"], IRIS).node_count == 1
+
+
+@pytest.mark.clause("RPART-7")
+def test_cp_is_not_always_optimal(fits):
+    def cost(tree):
+        errors = sum(map(str.__ne__, tree.predict(SUBOPTIMAL), SUBOPTIMAL.y))
+        return errors + 0.11 * 5 * tree.leaf_count
+
+    theirs, limits = passing(fits["suboptimal"], SUBOPTIMAL), {"min_split": 2, "min_leaf": 1}
+    ours = et.fit(SUBOPTIMAL, dialect="rpart", cp=0.11, **limits)
+    best = et.fit(SUBOPTIMAL, dialect="rpart", prune="ccp", alpha=0.11 * 5 / 14, **limits)
+    assert tables.outline(ours) == tables.outline(theirs)
+    assert (cost(theirs), cost(best)) == pytest.approx((5.1, 4.4))
+
+
+@pytest.mark.clause("RPART-3")
+def test_prefixes_can_miss_the_only_allowed_split(fits):
+    assert passing(fits["no prefix"], NO_PREFIX).node_count == 1
+    assert et.fit(NO_PREFIX, dialect="cart", min_leaf=2).nodes[0].test.groups == ((0, 2), (1,))
+
+
+@pytest.mark.clause("RPART-5")
+def test_a_perfect_factor_is_no_surrogate(fits):
+    assert passing(fits["twins"], TWINS).nodes[0].missing.tests == ()
+
+
+@pytest.mark.clause("RPART-9")
+def test_names_logicals_and_codes_as_r_changes_them(fits):
+    tree = passing(fits["as typed"], AS_TYPED)
+    assert [attribute.name for attribute in tree.attributes] == ["noise", "2nd code", "is even"]
+    assert tree.predict(AS_TYPED) == AS_TYPED.y
+
+
+@pytest.mark.clause("RPART-9")
+@pytest.mark.parametrize("setting", ["prior", "loss", "cost"])
+def test_settings_outside_the_dialect_are_refused(fits, setting):
+    with pytest.raises(et.ExactreeError, match=f"the fit sets '{setting}'"):
+        read_rpart(fits[setting].text, IRIS)
