@@ -11,6 +11,7 @@ from exactree.data import Dataset, Label
 from exactree.oracle.nearness import in_doubt, near_notes, near_rows
 from exactree.oracle.normals import with_known_normals
 from exactree.oracle.pruned import NodeAudit, audit_pruned
+from exactree.oracle.refined import refinement_findings
 from exactree.oracle.report import Finding, Report, Verdict
 from exactree.oracle.subject import Subject
 from exactree.oracle.walk import node_findings
@@ -46,6 +47,7 @@ def _examine(subject: Subject, nodes: NodeAudit) -> tuple[list[Finding], list[st
         tree = replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
     data = tree.preprocessing.prepare(subject.data)
     findings, unchecked = audit_pruned(replace(subject, tree=tree, data=data), nodes)
+    findings += refinement_findings(tree, data, dialect)
     if subject.predictions is not None:
         findings += prediction_findings(tree, data, subject.predictions)
     near = near_rows(tree, data.table, dialect.precision)
