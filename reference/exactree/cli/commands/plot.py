@@ -17,7 +17,7 @@ import os
 from typing import TYPE_CHECKING
 
 from exactree.cli.inputs import add_data_arguments, load_data, load_tree
-from exactree.cli.output import emit
+from exactree.cli.output import check_output, emit
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.data import Dataset
@@ -116,6 +116,7 @@ def _drawn(args: argparse.Namespace) -> Picture:
 
 def run(args: argparse.Namespace) -> int:
     form = _format(args)
+    check_output(args, args.tree)
     if form == "dot":
         emit(to_dot(_tree(args)), args.output)
     elif form == "svg" and args.picture == "tree":
