@@ -36,8 +36,11 @@ def halve_two_classes(
         if (
             first > cutoff
             and last > cutoff
-            and loss(a[i1], b[j0]) > cutoff
-            and loss(a[i0], b[j1]) > cutoff
+            and (
+                i0 == i1
+                or j0 == j1
+                or (loss(a[i1], b[j0]) > cutoff and loss(a[i0], b[j1]) > cutoff)
+            )
         ) or (reachable and not reachable((i0, j0), (i1, j1))):
             continue
         # The scarcer class's median soon leaves blocks of one class, whose bound is tight.

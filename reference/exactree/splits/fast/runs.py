@@ -21,6 +21,8 @@ Items = TypeVar("Items", bound=Sequence[Any])
 REMOVAL_COST = 3
 # Shorter runs stay lists, which are quicker to make; longer ones are packed, to stay in cache.
 PACKED_LENGTH = 64
+# In a shorter run, closing each gap is quicker than joining the pieces between the gaps.
+SHIFTED_LENGTH = 2048
 
 
 @dataclass(slots=True)
@@ -78,8 +80,13 @@ def _weighted(
 
 
 def _without(items: Items, positions: list[int]) -> Items:
-    kept: Any = items[:0]
-    start = 0
+    kept: Any
+    if len(items) <= SHIFTED_LENGTH:
+        kept = items[:]
+        for position in reversed(positions):
+            del kept[position]
+        return kept  # type: ignore[no-any-return]
+    kept, start = items[:0], 0
     for position in positions:
         kept += items[start:position]
         start = position + 1

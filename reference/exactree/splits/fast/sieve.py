@@ -88,6 +88,7 @@ class Sieve:
     def survivors(self) -> list[Split]:
         """What the final cutoff leaves, in canonical order."""
         built = [(position, build()) for loss, position, build in self.kept if loss <= self.cutoff]
+        self.kept.clear()  # it refers back to the sieve, and would pin the runs until a collection
         if len(built) > 1:
             built.sort(key=lambda entry: (entry[0], entry[1].rank))
         return [split for _, split in built]
