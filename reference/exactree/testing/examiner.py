@@ -24,8 +24,8 @@ from exactree.tree import Branch, Tree
 from exactree.tree.loading import in_preorder
 from exactree.tree.prediction import arrivals
 
-_LARGEST_SINGLE = 3.4028235e38
-_REFUSED = "a single class or numbers past single precision, which the learner refused"
+_LARGEST_SINGLE, _HEAVY = 3.4028235e38, 1e6
+_REFUSED = "a single class or huge numbers, which the learner refused"
 _OWN_NORMALS = "the choice of normals and the leaves, as no `directions` name the candidates"
 TOO_SLOW = f"more than {SMALL_ROWS} rows, once the learner had run out of time on so many"
 _UNLISTED = (
@@ -45,9 +45,10 @@ def is_univariate(dialect: Dialect) -> bool:
 
 
 def may_refuse(case: Case) -> bool:
-    """A learner may refuse a single class, or a number too large for single precision.  [KIT-4]"""
+    """A learner may refuse one class, a number past single precision or a huge weight.  [KIT-4]"""
     numbers = [cell for row in case.X for cell in row if isinstance(cell, float)]
-    return not any(case.y) or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
+    is_heavy = max(case.weights or [1]) > _HEAVY
+    return not any(case.y) or is_heavy or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
 
 
 def absorbs_weight(case: Case) -> bool:
@@ -160,7 +161,7 @@ class Examiner:
                 found.unchecked = (TOO_SLOW,)
             else:
                 found.add(verdict, failure.clause, str(failure), kind=failure.kind)
-        except DataError:  # the dialect itself refuses these numbers
+        except (DataError, CapacityError):  # the dialect itself refuses these numbers
             if not may_refuse(case):
                 raise
         return found

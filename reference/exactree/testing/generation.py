@@ -43,7 +43,13 @@ EXTREME: list[Ladder] = [
 ]
 WHOLE_WEIGHTS = [(1, 2, 3, 4), (1, 1, 5), (0.25, 0.5, 1, 1.5)]
 FRACTIONAL_WEIGHTS = [(0.1,), (0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 1.1)]
-EXTREME_WEIGHTS = [(1, 1, 1e16), (1e-12, 2e-12, 3e-12), (1, 2**24, 2**24 + 1), (3e9, 5e9)]
+EXTREME_WEIGHTS = [
+    (1, 1, 1e9),
+    (1, 1, 1e16),
+    (1e-12, 2e-12, 3e-12),
+    (1, 2**24, 2**24 + 1),
+    (3e9, 5e9),
+]
 
 
 _SIZES = {(2, 5): 30, (4, 10): 58, (11, SMALL_ROWS): 11, (41, 130): 0.6, (257, MAX_ROWS): 0.4}
@@ -102,7 +108,7 @@ def _column(random: Random, ranks: list[int], features: Collection[str]) -> Row:
 def _weights(random: Random, size: int, features: Collection[str], exact: bool) -> list[float]:
     pools: list[Sequence[float]] = [*WHOLE_WEIGHTS, *FRACTIONAL_WEIGHTS]
     if "extremes" in features and not exact:
-        pools += EXTREME_WEIGHTS * 2
+        pools += EXTREME_WEIGHTS * 3
     pool = random.choice(pools)
     weights = [random.choice(pool) for _ in range(size)]
     if "zero_weights" in features:

@@ -134,7 +134,7 @@ def law_faults(examiner: Examiner, found: Examination, law: Law) -> list[Fault]:
         for _ in range(REPEATS):
             if pair.before(examiner.fit(case)) != before or pair.after(examiner.fit(twin)) != after:
                 return []
-    except (Misbehaviour, DataError):
+    except (Misbehaviour, DataError, CapacityError):
         return examiner.examine(twin).faults
     row = next(row for row, a, b in zip(pair.rows, before, after, strict=True) if a != b)
     message = f"the prediction for {list(row)} changes when {law.change}"

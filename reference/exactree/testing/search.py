@@ -50,7 +50,7 @@ class Search:
         if counts:
             self.judged += found.is_judged or bool(faults)
             self.unchecked.update(found.unchecked)
-        for index, law in enumerate(() if faults else laws):
+        for index, law in enumerate(laws if found.model and not faults else ()):
             # A model lasts only until the next fit, and the law before has fitted its twin.
             current = self.examiner.examine(case) if index else found
             faults += law_faults(self.examiner, current, law)

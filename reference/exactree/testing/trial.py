@@ -117,7 +117,8 @@ class Trial:
         names |= {name for name in sorted(self._offered() - names - excluded) if self._works(name)}
         if "numeric" in names and "oblique" not in excluded and self._is_oblique():
             names.add("oblique")
-        if not {"extremes", "oblique"} & names and "extremes" not in excluded:
+        has_numbers = bool({"numeric", "weights"} & names)
+        if has_numbers and not {"extremes", "oblique"} & names and "extremes" not in excluded:
             is_unnamed = self.model.tree is None and examiner.dialect is None
             if "numeric" in names and is_unnamed and self._merges_neighbours():
                 self.unchecked.append("extremes, as the learner seems to work in single precision")

@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=["text", "json"], default="text")
     add_output_argument(parser)
     add_dialect_arguments(parser)
+    parser.set_defaults(dialect=None)  # cart, but not by the user's word  [KIT-3]
 
 
 def _typed(value: Any) -> Any:
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     options = {name: _typed(value) for name, value in dialect_options(args).items()}
     result = check_learner(
         Command(args.command),
-        None if args.dialect == "cart" else args.dialect,
+        args.dialect,
         supports=args.supports,
         without=args.without,
         examples=args.examples,

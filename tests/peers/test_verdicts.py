@@ -1,0 +1,98 @@
+"""The scripts behind docs/verdicts.md, against the real learners."""
+
+import json
+import os
+import runpy
+import subprocess
+
+import pytest
+
+from exactree.testing import Case, check_learner
+from tests import outside
+
+OLD_SKLEARN = "EXACTREE_OLD_SKLEARN"  # the Python of an environment with scikit-learn 1.6.1
+
+
+def check(script, package, **arguments):
+    outside.module(package)
+    path = outside.ROOT / f"docs/verdicts/check_{script}.py"
+    return runpy.run_path(str(path))["check"](**arguments)
+
+
+def smallest(result):
+    return {fault.name: len(fault.case) for fault in result.failures}
+
+
+@pytest.mark.parametrize("examples", [100, pytest.param(5000, marks=pytest.mark.thorough)])
+def test_current_sklearn_passes_with_nothing_worse_than_rounding(examples):
+    result = check("sklearn", "sklearn", examples=examples)
+    assert result.ok
+    assert not result.departures
+    assert {"missing", "weights", "max_leaves", "ccp_alpha"} <= set(result.supports)
+
+
+def test_sklearn_splits_a_pure_node_under_fractional_weights():
+    case = Case([[0], [1], [2]], [0, 1, 1], [0.6, 0.1, 0.4])
+    (fault,) = check("sklearn", "sklearn", cases=[case]).findings
+    assert (fault.verdict, fault.clause) == ("rounding", "HUNT-2")
+
+
+@pytest.mark.thorough
+def test_old_sklearn_is_caught_on_missing_values_with_no_hint():
+    python = os.environ.get(OLD_SKLEARN) or outside.absent(f"scikit-learn 1.6.1 (${OLD_SKLEARN})")
+    code = (
+        "import sklearn, check_sklearn; assert sklearn.__version__ == '1.6.1';"
+        "print(check_sklearn.check().to_json())"
+    )
+    paths = os.pathsep.join(str(outside.ROOT / folder) for folder in ("reference", "docs/verdicts"))
+    environment = os.environ | {"PYTHONPATH": paths}
+    run = subprocess.run(
+        [python, "-B", "-c", code], env=environment, capture_output=True, check=True
+    )
+    findings = json.loads(run.stdout)["findings"]
+    rows = {
+        f["clause"]: len(f["case"]["y"])
+        for f in findings
+        if "missing" in f["name"] and f["verdict"] == "violates"
+    }
+    assert {"HUNT-6", "GAIN-4", "SPLIT-10", "AUD-3"} <= rows.keys()
+    assert max(rows.values()) <= 5
+
+
+@pytest.mark.clause("KIT-3")
+def test_sklearn_may_come_in_any_wrapping():
+    tree = outside.module("sklearn.tree").DecisionTreeClassifier
+    pipeline = outside.module("sklearn.pipeline").make_pipeline(tree())
+    forest = outside.module("sklearn.ensemble").RandomForestClassifier(2)
+    assert "missing" in check_learner(lambda X, y: tree().fit(X[:, :], y), examples=20).supports
+    assert "max_depth" not in check_learner(tree(max_depth=2), examples=20).supports
+    assert "single precision" in " ".join(check_learner(pipeline, examples=20).unchecked)
+    assert check_learner(forest, examples=10).unchecked
+
+
+def test_a_broken_subclass_of_sklearn_is_caught():
+    class Shallow(outside.module("sklearn.tree").DecisionTreeClassifier):
+        def fit(self, X, y):
+            return super().fit(X[:, :1].repeat(X.shape[1], axis=1), y)
+
+    with pytest.raises(AssertionError, match="HUNT-6"):
+        check_learner(Shallow(), examples=10)
+
+
+@pytest.mark.parametrize("examples", [100, pytest.param(1000, marks=pytest.mark.thorough)])
+def test_cartlet_breaks_nothing(examples):
+    assert check("cartlet", "cartlet", examples=examples).ok
+
+
+def test_c5tree_breaks_its_limit_on_leaves():
+    assert smallest(check("c5tree", "c5tree", examples=30))["STOP-3 with min_leaf"] == 2
+
+
+def test_c45_decision_tree_never_uses_the_last_column():
+    faults = smallest(check("c45_decision_tree", "C45", examples=30))
+    assert faults["HUNT-6 with nominal"] == 2
+
+
+def test_chefboost_tests_a_column_once_on_a_path():
+    result = check("chefboost", "chefboost", cases=[Case([[1], [2], [0]], [0, 1, 1])])
+    assert smallest(result) == {"HUNT-6": 3}
