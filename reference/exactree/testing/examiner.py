@@ -86,20 +86,21 @@ class Examination:
 
 
 def _causes(findings: Sequence[Finding]) -> Iterator[Finding]:
-    """The findings, less those at nodes where the learner had other rows than its tree sends.
-
-    That is so below a test that divides nothing, and from a wrong figure down, unless the root's
-    figures are wrong too.  [KIT-11]
-    """
-    miscounted = {(f.member, f.node) for f in findings if f.clause == "AUD-3"}
-    astray = {place for place in miscounted if (place[0], 0) not in miscounted}
+    """The findings, less those that follow from the learner's having other rows at a node than
+    its tree sends there.  [KIT-11]"""
+    miscounted = [f for f in findings if f.clause == "AUD-3"]
+    wrong_throughout = {f.member for f in miscounted if f.node == 0}
+    strays = [f for f in miscounted if f.member not in wrong_throughout]
+    astray = {(f.member, f.node) for f in strays}
+    above = {(f.member, f.tree.parents[f.node]) for f in strays}
     broken = astray | {(f.member, f.node) for f in findings if f.clause == "SPLIT-10"}
     for finding in findings:
-        node, parents = finding.node, finding.tree.parents
-        is_symptom = (finding.member, node) in astray and finding.clause != "AUD-3"
+        member, node, parents = finding.member, finding.node, finding.tree.parents
+        is_symptom = (member, node) in astray and finding.clause != "AUD-3"
+        is_symptom |= (member, node) in above and finding.clause == "STOP-3"
         while node in parents and not is_symptom:
             node = parents[node]
-            is_symptom = (finding.member, node) in broken
+            is_symptom = (member, node) in broken
         if not is_symptom:
             yield finding
 

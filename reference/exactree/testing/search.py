@@ -82,20 +82,18 @@ class Search:
 
     def _distinct(self, hits: Sequence[Fault]) -> list[Fault]:
         """Of one identity's faults, the smallest for each least set of needs.  [KIT-11]"""
-        hits = sorted(hits, key=lambda hit: size(hit.case))
-        if hits[0].clause == HANG:
-            return [self._shrunk(hits[0])]
-        is_grave = hits[0].verdict is Verdict.VIOLATES
+        if hits[0].verdict is not Verdict.VIOLATES or hits[0].clause == HANG:
+            return [self._shrunk(min(hits, key=lambda hit: len(hit.case)))]
         best: list[Fault] = []
         spare = FURTHER_STARTS
-        for hit in hits:
-            known = [len(f.case) for f in best if f.case.needs <= hit.case.needs or not is_grave]
+        for hit in sorted(hits, key=lambda hit: size(hit.case)):
+            known = [len(fault.case) for fault in best if fault.case.needs <= hit.case.needs]
             if known and (not spare or min(known) <= 3):
                 continue
             spare -= bool(known)
             rivals, best = sorted([*best, self._shrunk(hit)], key=lambda f: size(f.case)), []
             for fault in rivals:
-                if not any(f.case.needs <= fault.case.needs or not is_grave for f in best):
+                if not any(other.case.needs <= fault.case.needs for other in best):
                     best.append(fault)
         return best
 

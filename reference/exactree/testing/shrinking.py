@@ -14,7 +14,7 @@ FEW_ROWS = 12
 
 def _clutter(cells: Sequence[Any]) -> tuple[int, float]:
     numbers = [cell for cell in cells if isinstance(cell, float | int)]
-    spelling = sum(len(repr(number)) for number in numbers) + 4 * cells.count(None)
+    spelling = sum(len(repr(n).removesuffix(".0")) for n in numbers) + 4 * cells.count(None)
     letters = sum(ord(cell[:1] or " ") for cell in cells if isinstance(cell, str))
     return spelling, letters + sum(min(abs(number), 1e6) for number in numbers)
 
