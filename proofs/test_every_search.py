@@ -1,0 +1,208 @@
+"""The fast search against the definition, and the counts of groupings, by enumeration."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement, product
+
+import pytest
+import sympy
+
+import exactree as et
+from exactree.capacity import MAX_ENUMERATED_VALUES
+from exactree.criteria import CRITERIA, ENTROPY, ERROR, GINI, Criterion
+from exactree.data import Records
+from exactree.directions import Axes, candidate_features
+from exactree.splits import Definition, FastSearch, Terms, groupings, optimal, spelled_out
+from exactree.splits.fast import grid, halving, masses, partitions, runs
+from exactree.tree import Hyperplane, Normal, ToChild, partition
+from proofs.small import data_sets
+
+HUGE = 2**70 + 1  # too long for a field of the grid, and enough to hide a row of weight 1 in floats
+
+# Tiny inputs take the paths of large ones under these settings of the size constants.
+SIZES = {
+    "as shipped": {},
+    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "PACKED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
+    "grid": {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
+}
+WATCHED = {
+    "bound": (masses.Masses, "least_rise"),
+    "packing": (runs, "_packed"),
+    "subtraction": (runs, "subtract"),
+    "grid": (grid.Grid, "lefts"),
+    "ordering": (partitions, "_ordered_sides"),
+    "partitions": (partitions, "_every_side"),
+}
+
+
+@pytest.fixture
+def reached(monkeypatch):
+    """The paths that have been taken. Exact scores are remembered, as few tables occur."""
+    taken = Counter()
+
+    def watched(name, function):
+        return lambda *args: (taken.update([name]), function(*args))[1]
+
+    for name, (owner, function) in WATCHED.items():
+        monkeypatch.setattr(owner, function, watched(name, getattr(owner, function)))
+    monkeypatch.setattr(Criterion, "score", cache(Criterion.score))
+    return taken
+
+
+def searches_of(root):
+    """The fast search of a node under each of `SIZES`, with the settings that it must run in."""
+    for settings in SIZES.values():
+        with pytest.MonkeyPatch.context() as patch:
+            for (module, name), value in settings.items():
+                patch.setattr(module, name, value)
+            yield FastSearch.of(root)
+
+
+def every_terms(root):
+    rules = (True, False) if root.data.table.incomplete else (True,)
+    return [
+        Terms(criterion, missing_joins=joins, min_rows=least)
+        for criterion, joins, least in product(CRITERIA.values(), rules, (1, 2))
+        if 2 * least <= len(root)
+    ]
+
+
+def defined(records, terms):
+    features = candidate_features(Axes()(records, terms), records)
+    every = Definition(records).contenders(features, terms)
+    return features, terms, every, optimal(every, terms.criterion)
+
+
+def assert_equivalent(search, features, terms, every, best):
+    def found(**settings):
+        return spelled_out(search.contenders(features, terms, **settings), search.records, terms)
+
+    kept = found()
+    assert kept == [split for split in every if split in kept or split in best]
+    assert all(split in found(ties=False) for split in best[:1])
+    if losers := [split for split in every if split not in best]:
+        runner_up = optimal(losers, terms.criterion)[0]  # the hardest rival for an audit to refute
+        assert best[0] in found(rival=runner_up, ties=False)
+
+
+def check_roots(family, **kinds):
+    for X, y, weights in family:
+        root = Records.of(et.as_dataset(X, y, weights, **kinds))
+        expected = [defined(root, terms) for terms in every_terms(root)]
+        for search in searches_of(root):
+            for each in expected:
+                assert_equivalent(search, *each)
+
+
+def sizes(usual, thorough):
+    return pytest.mark.parametrize(
+        "rows", [usual, pytest.param(thorough, marks=pytest.mark.thorough)]
+    )
+
+
+@pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7")
+@sizes(5, 7)
+def test_one_numeric_column(rows, reached):
+    """By enumeration of every column of up to 5 rows (thorough: 7) and 3 classes, with ties and
+    missing values: the fast search keeps every optimal split of the definition, in its order. This
+    holds for each criterion, both rules for missing values, `min_leaf` 1 and 2, and with the size
+    constants lowered so that halving, packed runs and the grid are all used."""
+    check_roots(data_sets(rows, [[*range(rows), None]], 3))
+    assert reached.keys() >= {"bound", "packing", "grid"}
+
+
+@pytest.mark.clause("FAST-1", "FAST-3", "FAST-7")
+@sizes(4, 5)
+def test_weights_that_floats_cannot_hold(rows, reached):
+    """The same for every column of up to 4 rows (thorough: 5), 4 values and 3 classes in which
+    each row weighs 1 or 2⁷⁰ + 1, so that floats round and the grid drops bits."""
+    check_roots(data_sets(rows, [range(4)], 3, weights=(1, HUGE)))
+    assert reached.keys() >= {"bound", "grid"}
+
+
+@pytest.mark.clause("FAST-1", "SPLIT-6")
+@sizes(5, 7)
+def test_one_nominal_column(rows, reached):
+    """The same for every nominal column of up to 5 rows (thorough: 7), 4 values and 3 classes,
+    with missing values."""
+    check_roots(data_sets(rows, [[*range(4), None]], 3), nominal=[0])
+    assert reached.keys() >= {"ordering", "partitions"}
+
+
+@pytest.mark.clause("FAST-1", "FAST-4")
+@pytest.mark.parametrize(
+    ("rows", "weights"),
+    [
+        (4, (1,)),
+        (3, (1, 2)),
+        pytest.param(6, (1,), marks=pytest.mark.thorough),
+        pytest.param(4, (1, 2), marks=pytest.mark.thorough),
+    ],
+)
+def test_what_a_child_inherits(rows, weights, reached):
+    """By enumeration of two columns, with 2 and 3 values, and 2 classes in up to 4 rows, or 3 with
+    weights 1 and 2 (thorough: 6 and 4): under Gini and error, the fast search keeps every optimal
+    split at the root, and in both children of the first column's cut, which reuse or subtract the
+    root's runs and counts."""
+    test = Hyperplane(Normal.along(0), 0)
+    for X, y, w in data_sets(rows, [range(2), range(3)], 2, weights):
+        root = Records.of(et.as_dataset(X, y, w))
+        parts = [part for part in partition(root, test, ToChild(0)) if part]
+        for terms in (Terms(GINI), Terms(ERROR)):
+            at_root, *below = (defined(records, terms) for records in (root, *parts))
+            for search in searches_of(root):
+                assert_equivalent(search, *at_root)
+                for child, expected in zip(search.descend(parts), below, strict=True):
+                    if not child.records.is_pure:
+                        assert_equivalent(child, *expected)
+    assert reached.keys() >= {"subtraction", "grid"}
+
+
+@pytest.mark.clause("SPLIT-2", "SPLIT-3", "SPLIT-5")
+def test_the_number_of_groupings():
+    """For all k, choosing the side without the first value gives Σ C(k − 1, s) = 2^(k−1) − 1
+    partitions. By enumeration for every k that the package lists, up to 16: it gives that many
+    distinct partitions, as many divisions into runs, k − 1 ordered cuts, and k splits of one value
+    against the rest (one for k = 2)."""
+    others, size = sympy.symbols("others size", positive=True, integer=True)
+    assert sympy.summation(sympy.binomial(others, size), (size, 0, others)) - 1 == 2**others - 1
+    for k in range(2, MAX_ENUMERATED_VALUES + 1):
+        values = tuple(range(k))
+        for rule, count, is_binary, is_ordered in [
+            (groupings.binary_partitions, 2 ** (k - 1) - 1, True, False),
+            (groupings.intervals, 2 ** (k - 1) - 1, False, True),
+            (groupings.ordered_cuts, k - 1, True, True),
+            (groupings.one_against_the_rest, k if k > 2 else 1, True, False),
+        ]:
+            listed = list(rule(values))
+            assert len(listed) == len(set(map(frozenset, listed))) == count
+            for groups in listed:
+                joined = sum(groups, ())
+                assert (joined if is_ordered else tuple(sorted(joined))) == values
+                assert all(groups)
+                assert len(groups) == 2 if is_binary else len(groups) > 1
+
+
+@pytest.mark.clause("SPLIT-6")
+@pytest.mark.parametrize("most", [(4, 2), pytest.param((5, 3), marks=pytest.mark.thorough)])
+def test_the_two_class_ordering(most, reached):
+    """By enumeration of up to 4 values with up to 2 records of each of two classes (thorough: 5
+    and 3), unless all shares are equal: each partition that is optimal for Gini or entropy is
+    among the search's cuts between different shares. For all sizes this follows from strict
+    concavity, as those cuts are the vertices of the polygon that the left weights span."""
+    values, records = most
+    bins = list(product(range(records + 1), repeat=2))[1:]
+    for items in (i for k in range(2, values + 1) for i in combinations_with_replacement(bins, k)):
+        if len({Fraction(a, a + b) for a, b in items}) == 1:
+            continue
+        cuts = {mask for mask, _ in partitions._ordered_sides(items)}
+        tables = {
+            groups: tuple(tuple(sum(items[v][c] for v in g) for c in (0, 1)) for g in groups)
+            for groups in groupings.binary_partitions(tuple(range(len(items))))
+        }
+        for criterion in (GINI, ENTROPY):
+            highest = max(map(criterion.score, tables.values()))
+            for groups, table in tables.items():
+                is_cut = any(sum(1 << v for v in group) in cuts for group in groups)
+                assert is_cut or criterion.score(table) < highest
