@@ -21,6 +21,8 @@ def subjects_of(
     options: Mapping[str, Any],
 ) -> list[Subject]:
     """The model's trees, each with its training data and the rules to judge it by."""
+    if isinstance(getattr(model, "tree_", None), Tree):  # our own scikit-learn estimator
+        model = model.tree_
     if isinstance(model, Tree):
         rules = resolve_for(model, dialect, options)
         return [Subject(model, conformed(model.schema, X, y, weights), rules)]

@@ -8,14 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
-from exactree.capacity import MAX_ROWS, require_at_most
+from exactree.capacity import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS, require_at_most
 from exactree.errors import CapacityError, DataError, OptionError
 from exactree.readers.settings import Listener
 
 File = str | os.PathLike[str] | IO[bytes]
-
-MAX_FILE_BYTES = 16 * 2**30
-MAX_LINE_BYTES = 16 * 2**20
 
 _BLOCK = 2**20
 _SPARE_LINES = 200_000  # for a header, comments and empty lines

@@ -38,13 +38,18 @@ class FastSearch:
     totals: dict[int, int] = field(default_factory=dict)  # each class's sum on the grid, if known
     _runs: list[Any] | None = None
     _lefts: list[Left] | None = None
-    _coarse_lines: dict[int, Line] = field(default_factory=dict)
+    _lone_lines: dict[int, Line] = field(default_factory=dict)
 
     @classmethod
     def of(cls, records: Records, coarse: Mapping[int, list[float]] | None = None) -> FastSearch:
         coarse = coarse_axes(records.data.table) if coarse is None else coarse
         grid = None if records.is_pure else Grid.of(records, coarse)
         return cls(records, coarse, Axes.of(records, coarse if grid else ()), grid)
+
+    @classmethod
+    def on_demand(cls, records: Records) -> FastSearch:
+        """A search that sorts an axis only when asked, for nodes that each need just one."""
+        return cls(records, {}, Axes.of(records, range(len(records.data.table.columns))), None)
 
     def contenders(
         self,
@@ -93,7 +98,7 @@ class FastSearch:
         for position, normal in enumerate(features):
             if isinstance(normal, int):
                 continue
-            if grid and normal.axis in grid.spans and normal.axis not in self._coarse_lines:
+            if grid and normal.axis in grid.spans and normal.axis not in self._lone_lines:
                 on_grid[normal.axis] = position, normal
             else:
                 scan(self._line(position, normal))
@@ -111,9 +116,9 @@ class FastSearch:
         if axis in self.axes.slot:
             runs, sums = (self._runs or self._gather_runs())[self.axes.slot[axis]]
             return Line(position, normal, runs, sums)
-        if axis not in self._coarse_lines:
-            self._coarse_lines[axis] = self._sorted_afresh(position, normal)
-        return Line(position, normal, self._coarse_lines[axis].runs, self._coarse_lines[axis].sums)
+        if axis not in self._lone_lines:
+            self._lone_lines[axis] = self._sorted_afresh(position, normal)
+        return Line(position, normal, self._lone_lines[axis].runs, self._lone_lines[axis].sums)
 
     def _class(self, label: int) -> SortedClass:
         if label not in self.classes:
