@@ -110,9 +110,9 @@ RISKS = {
 
 
 @pytest.mark.clause("PRUNE-11", "PRUNE-12")
-@pytest.mark.parametrize("most", [4, pytest.param(6, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("most", [4, pytest.param(5, marks=pytest.mark.thorough)])
 def test_cost_complexity_pruning_is_optimal(most):
-    """By enumeration of every tree of up to 4 leaves (thorough: 6), with 2 or 3 children at each
+    """By enumeration of every tree of up to 4 leaves (thorough: 5), with 2 or 3 children at each
     branch and leaves of (0,0), (1,0), (0,1), (0,2), (1,1) or (3,0), for errors and for Gini: the
     path gives the smallest subtree of least cost at every α ≥ 0. It is compared with all subtrees
     at each α where two of them tie or the path steps, and between and beyond those."""

@@ -16,6 +16,10 @@ def named_in(places):
     return {id for place in places for id in place.clauses}
 
 
+def numbered(letter, count):
+    return [f"{letter}{n}" for n in range(1, count + 1)]
+
+
 def listed(letters):
     return {name for clause in CLAUSES for name in clause.listed(letters)}
 
@@ -52,15 +56,17 @@ def test_each_normative_clause_has_a_test():
 
 
 def test_all_80_statements_are_accounted_for():
-    assert len(trace.STATEMENTS) == 80
-    assert listed("PN") == set(trace.STATEMENTS)
+    assert list(trace.statements()) == numbered("P", 30) + numbered("N", 50)
+    assert sorted(listed("PN") ^ set(trace.statements())) == []
+    assert {erratum for _, erratum in trace.statements().values()} == {"", *numbered("E", 21)}
 
 
 def test_each_erratum_and_gap_has_an_entry_a_clause_and_an_example():
     text = (trace.SPEC / "errata.md").read_text("utf-8")
     entries = re.findall(r"^### ([EG]\d+) .*?\*\*See (.*?)\*\*", text, re.MULTILINE | re.DOTALL)
-    assert [fault for fault, _ in entries] == trace.FAULTS
-    assert listed("EG") == set(trace.FAULTS)
+    faults = numbered("E", 21) + numbered("G", 10)
+    assert [fault for fault, _ in entries] == faults
+    assert sorted(listed("EG") ^ set(faults)) == []
     for fault, pointer in entries:
         settling = {clause.id for clause in CLAUSES if fault in clause.listed("EG")}
         assert settling & set(re.findall(trace.ID, pointer)), fault

@@ -15,8 +15,7 @@ TABLE = SPEC / "trace.md"
 
 ID = r"[A-Z][A-Z0-9]+-\d+"
 HEADING = re.compile(rf"^### ({ID}) (.+)\n+(?:\*([^*]+)\*$)?", re.MULTILINE)
-STATEMENTS = [f"P{n}" for n in range(1, 31)] + [f"N{n}" for n in range(1, 51)]
-FAULTS = [f"E{n}" for n in range(1, 22)] + [f"G{n}" for n in range(1, 11)]
+STATEMENT = re.compile(r"^\| ([PN]\d+) \| (.+?) \| .+ \| (E\d+)? ?\|$", re.MULTILINE)
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -61,6 +60,12 @@ def clauses():
         for path in _files(SPEC, "*.md")
         for id, title, source in HEADING.findall(path.read_text("utf-8"))
     ]
+
+
+def statements():
+    """The section of each statement of the two texts, and its erratum if it has one."""
+    rows = STATEMENT.findall((SPEC / "statements.md").read_text("utf-8"))
+    return {id: (section, erratum) for id, section, erratum in rows}
 
 
 def _enclosing(node, line):
@@ -142,13 +147,12 @@ def _clause_tables(every, proofs):
 
 def _statement_table(every):
     rows = []
-    for statement in STATEMENTS:
+    for statement, (section, erratum) in statements().items():
         homes = [clause for clause in every if statement in clause.listed("PN")]
         status = "informal" if all(clause.is_informal for clause in homes) else "implemented"
-        faults = dict.fromkeys(fault for clause in homes for fault in clause.listed("EG"))
-        links = ", ".join(clause.link for clause in homes)
-        rows.append([statement, links, status if homes else "", ", ".join(faults)])
-    return _table(["Statement", "Clauses", "Status", "Errata and gaps of those clauses"], rows)
+        status = f"corrected by {erratum}, and {status}" if erratum else status
+        rows.append([statement, section, ", ".join(c.link for c in homes), status if homes else ""])
+    return _table(["Statement", "Section", "Clauses", "Status"], rows)
 
 
 def _proof_tables(proofs):
@@ -173,8 +177,7 @@ def rendered():
         "## Clauses",
         *_clause_tables(every, proofs),
         "## Statements",
-        "P1 to P30 are the paper's claims and N1 to N50 the notes', each in the order of its\n"
-        "text. A clause states them as [errata.md](errata.md) corrects them.",
+        "[statements.md](statements.md) gives the words of each.",
         _statement_table(every),
         "## Proofs",
         *_proof_tables(proofs),
