@@ -50,6 +50,8 @@ def in_parallel(
     def expand(bud: _Bud) -> list[_Bud]:
         node = decide(bud.search, bud.depth, bud.parent_majority, rules).node
         searches = children_of(node, bud.search)
+        if observer is not None and not searches:
+            observer(Settled(len(bud.search.records)))
         children = [Subtree(node)] * len(searches)
         bud.siblings[bud.place] = Subtree(node, children)
         return [_Bud(s, bud.depth + 1, node.label, children, j) for j, s in enumerate(searches)]

@@ -48,7 +48,7 @@ def _form_flaw(
         clause = {"multiway": "SPLIT-1", "binary": "SPLIT-2", "one_vs_rest": "SPLIT-5"}.get(rule)
         return (
             clause if clause and attribute.kind == "nominal" else "SPLIT-3",
-            f"the groups are not a {rule} split of the {attribute.kind} {attribute.name!r}",
+            f"the groups of {attribute.name!r} break the rule {attribute.kind}_split={rule!r}",
         )
     if len(shape) < test.arity and rule != "multiway":
         return "SPLIT-10", "a child gets no record, and the split is not multiway"

@@ -84,12 +84,14 @@ class _Walk:
     start: Callable[[Records], Search]
     budget: Budget | None
 
-    def visit(self, site: Site, findings: list[Finding]) -> list[Site]:
+    def visit(self, site: Site, findings: list[Finding], observer: Observer | None) -> list[Site]:
         """Check one node, and return its children with the rows that it sends them."""
         node, records = site.node, site.records
         parts = partition(records, node.test, node.missing) if isinstance(node, Branch) else []
         findings += _node_findings(site, parts, self.scope, self.budget)
         if not isinstance(node, Branch) or not records:
+            if observer is not None:
+                observer(Settled(len(records)))
             return []
         noise = Noise.below(records, site.noise.precision)
         return [
@@ -100,10 +102,7 @@ class _Walk:
     def below(self, pending: list[Site], observer: Observer | None = None) -> list[Finding]:
         findings: list[Finding] = []
         while pending:
-            site = pending.pop()
-            pending += reversed(children := self.visit(site, findings))
-            if observer is not None and not children:
-                observer(Settled(len(site.records)))
+            pending += reversed(self.visit(pending.pop(), findings, observer))
         return findings
 
 
@@ -132,7 +131,7 @@ def _in_parallel(
     walk: _Walk, root: Site, observer: Observer | None, executor: Executor
 ) -> list[Finding]:
     findings: list[Finding] = []
-    expand = partial(walk.visit, findings=findings)
+    expand = partial(walk.visit, findings=findings, observer=observer)
     loads = share_out(root, lambda site: len(site.records), expand, worker_count(executor))
     tasks = [
         [(s.index, s.depth, s.records.detached(), s.parent_counts, s.noise) for s in load]
