@@ -91,10 +91,30 @@ def test_the_criteria_disagree():
         ([[1, -1], [3, 4]], "gini", "negative"),
         ([[0, 0]], "gini", "no records"),
         ([[1, 2], [0, 0]], "gain_ratio", "0/0"),
-        ([[1, 2], [3, 4]], "twoing", "unknown criterion 'twoing'"),
+        ([[1, 2], [3, 4]], "twoing", "'twoing'; choose from gini, entropy, error, gain_ratio$"),
         ([1, 2], "gini", "second table needs a row for each child"),
     ],
 )
 def test_bad_tables(table, criterion, message):
     with pytest.raises(et.ExactreeError, match=message):
         et.compare_splits([[1, 0], [0, 1]], table, criterion)
+
+
+def test_the_message_says_which_table_is_bad():
+    with pytest.raises(et.ExactreeError, match="the first table has no records"):
+        et.compare_splits([[0, 0]], [[1, 0], [0, 1]])
+
+
+@pytest.mark.clause("GAIN-2", "GAIN-3")
+def test_the_base_of_the_logarithm_cancels_in_the_gain_ratio():
+    def log4(x):
+        return log2(x) * F(1, 2)
+
+    table = [(2, 0), (1, 1)]
+    assert c.split_information(table, log4) == F(1, 2)
+    assert c.gain_ratio(table, log4) == c.gain_ratio(table)
+
+
+def test_a_ragged_table_has_no_parent():
+    with pytest.raises(ValueError, match="shorter"):
+        c.parent_of([(1, 2), (3,)])

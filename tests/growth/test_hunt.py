@@ -6,7 +6,7 @@ import exactree as et
 from exactree import datasets
 from exactree.growth import Decision
 from exactree.rules import Stop
-from exactree.tree import Grouping, ToChild
+from exactree.tree import Grouping, Leaf, Normal, ToChild
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 LINE = [[0], [1], [2], [3]], [0, 1, 1, 1]  # Gini 3/8, all of it gained by one cut
@@ -145,3 +145,50 @@ def test_a_given_normal_reads_decimals_as_written():
     X = [[0.1, 0.2], [0.3, 0]]
     assert et.fit(X, [0, 1], directions=[[1, 1]]).leaf_count == 1
     assert et.fit(X, [0, 1], directions=[[1, 1], [1, -1]]).leaf_count == 2
+
+
+@pytest.mark.clause("TWO-1", "STOP-1", "HUNT-3")
+@pytest.mark.parametrize("budget", [None, 9])
+def test_each_decision_tells_its_whole_story(budget):
+    # "a" holds XOR, of which one level gains nothing; "b" is pure; "c" is empty.
+    X = [["a", *row] for row in XOR[0]] + [["b", 0, 0]] * 3
+    data, events = et.as_dataset(X, XOR[1] + [1] * 3, ordinal={0: "abc"}), []
+    settings = {"dialect": "hunt", "prune": "none", "max_leaves": budget, "observer": events.append}
+    tree = et.fit(data, max_depth=2, **settings)
+    axes = [Normal.along(1), Normal.along(2)]
+    assert [(e.depth, len(e.records), e.stop, list(e.normals)) for e in events] == [
+        (0, 7, None, axes),
+        (1, 4, None, axes),
+        (2, 2, Stop.DEPTH, []),
+        (2, 2, Stop.DEPTH, []),
+        (1, 3, Stop.PURE, []),
+        (1, 0, Stop.EMPTY, []),
+    ]
+    assert {event.rules.total_weight for event in events} == {7}
+    assert tree.nodes[-1] == Leaf(1, (0, 0))
+    events.clear()
+    et.fit(data, min_gain=1, **settings)
+    (root,) = events
+    assert (root.depth, len(root.records), root.rules.total_weight) == (0, 7, 7)
+    assert (list(root.normals), root.split.table) == (axes, ((2, 2), (0, 3)))
+
+
+@pytest.mark.clause("STOP-7")
+def test_a_split_beyond_the_budget_is_announced_as_a_leaf():
+    events = []
+    et.fit(*LINE, max_leaves=1, observer=events.append)
+    assert [event.node for event in events] == [Leaf(1, (1, 3))]
+
+
+@pytest.mark.clause("DIR-11")
+def test_candidates_are_recorded_where_one_is_oblique():
+    def recorded(directions):
+        return et.fit(*XOR, directions=directions).nodes[0].normals
+
+    assert recorded([[1, 0], [0, 1]]) == ()
+    assert recorded([[1, 0], [1, 1]]) == (Normal.along(0), Normal.of({0: 1, 1: 1}))
+
+
+@pytest.mark.clause("J48-1")
+def test_a_tree_votes_as_its_dialect_does():
+    assert et.fit(*LINE, dialect="j48").voting.tolerance == F(1, 10**6)

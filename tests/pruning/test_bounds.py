@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactree as et
+from exactree.capacity import MAX_BINOMIAL_ERRORS
+from exactree.errors import CapacityError
+from exactree.pruning import bounds
 from exactree.pruning.bounds import estimated_errors
 
 
@@ -74,3 +77,37 @@ def test_empty_and_fractional_leaves():
     halfway = (estimate(5, 1, "binomial") + estimate(5, 2, "binomial")) / 2
     assert estimate(5, 1.5, "binomial") == pytest.approx(halfway)
     assert estimate(0.5, 0.25, "binomial") == pytest.approx(0.75 * 0.5 * (1 - 0.25**2) + 0.25 * 0.5)
+
+
+@pytest.mark.clause("PRUNE-7")
+@pytest.mark.parametrize(("n", "e"), [(7, 2), (50, 1), (50, 40), (10**6, 30), (10**30, 3)])
+def test_newtons_method_needs_few_steps(n, e, monkeypatch):
+    # The digits double at each step, where halving the bracket would take over a hundred.
+    steps, chance = [], bounds._chance_of_at_most
+    monkeypatch.setattr(bounds, "_chance_of_at_most", lambda *a: steps.append(a) or chance(*a))
+    assert e < estimated_errors.__wrapped__(n, e, F(1, 4), "binomial") < n
+    assert len(steps) <= 9
+
+
+@pytest.mark.clause("PRUNE-6", "PRUNE-7")
+def test_the_places_do_not_depend_on_the_weight():
+    # With no errors, n(1 − CF^(1/n)) tends to ln(1/CF).
+    limit = F("1.386294361119890618834464242916353136")
+    assert abs(estimated_errors(10**40, 0, F(1, 4), "binomial") - limit) < F(1, 10**30)
+    assert estimated_errors(3, 3, F(1, 4), "binomial") == 3
+
+
+@pytest.mark.clause("PRUNE-7")
+def test_too_many_errors_for_the_binomial_bound():
+    with pytest.raises(CapacityError, match=r" errors at a node\b.* Use bound='wilson'\.$"):
+        estimate(10**9, MAX_BINOMIAL_ERRORS + 1, "binomial")
+
+
+@pytest.mark.clause("PRUNE-9", "PRUNE-10")
+def test_the_edges_of_the_two_programs_bounds():
+    # At CF = 1/2, z = 0, and only the half error is added.
+    assert estimate(10, 1.5, "j48", F(1, 2)) == 2
+    # Where that half fills the leaf, C4.5 adds 0.67 of the rest, and J48 all of it, if any.
+    assert (estimate(2, 1.5, "c45"), estimate(2, 1.5, "j48")) == (1.5 + 0.67 * 0.5, 2)
+    clean = 0.5 * (1 - 0.25**2)
+    assert estimate(0.5, 0.25, "j48") == 0.25 + clean + 0.25 * (0 - clean)

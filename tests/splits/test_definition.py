@@ -1,4 +1,6 @@
+from dataclasses import replace
 from fractions import Fraction as F
+from itertools import product
 
 import pytest
 
@@ -7,7 +9,8 @@ from exactree import criteria, datasets
 from exactree.data import Records
 from exactree.errors import CapacityError
 from exactree.rules import Rulebook
-from exactree.splits import Definition, Terms, candidates
+from exactree.splits import Definition, Gap, Split, Terms, candidates, spelled_out
+from exactree.splits.groupings import groupings, is_allowed, require_enumerable
 from exactree.tree import Normal
 
 
@@ -121,9 +124,93 @@ def test_size_limits():
 def test_too_many_values_are_refused_with_advice():
     X, y = [[f"v{i}"] for i in range(17)], [i % 3 for i in range(17)]
     with pytest.raises(
-        CapacityError, match=r"'x0' has 17 values.*multiway.*one value against the rest"
+        CapacityError,
+        match=r"'x0' has 17 values.*multiway.*'one_vs_rest' \(one value against the rest\)$",
     ):
         et.fit(X, y)
     assert et.fit(X, y, nominal_split="one_vs_rest").predict(X) == y
     with pytest.raises(CapacityError, match=r"ordinal_split.*'binary'"):
         et.fit(et.as_dataset(X, y, ordinal={0: [row[0] for row in X]}), ordinal_split="intervals")
+    require_enumerable(et.as_dataset(X, y).schema.attributes[0], range(16))
+
+
+@pytest.mark.clause("SPLIT-4", "NUM-1", "MISS-1")
+def test_cuts_along_an_oblique_normal_are_exact_and_never_too_close():
+    data = et.as_dataset([[0.1, 0.2], [0.3, 0.1], [0.3, 2], [None, 0]], [0, 1, 0, 1])
+    root, terms = Records.of(data), Terms(separates=lambda below, above: above - below > 1)
+    *cuts, alone = candidates(root, Normal.of({0: 1, 1: 1}), Terms())
+    assert [s.shape.ends for s in cuts[::2]] == [(F("0.3"), F("0.4")), (F("0.4"), F("2.3"))]
+    assert [s.shape.middle for s in cuts[::2]] == [F("0.35"), F("1.35")]
+    assert (alone.shape.exact(alone.shape.below), alone.shape.above) == (F("2.3"), None)
+    never = Terms(separates=lambda below, above: False)
+    assert len(candidates(root, Normal.of({0: 1, 1: 1}), never)) == 5
+    assert [s.shape.ends for s in candidates(root, Normal.along(1), terms)] == [(F("0.2"), 2)]
+
+
+@pytest.mark.clause("MISS-1", "TIE-3")
+def test_the_canonical_order_of_groupings_with_missing_rows():
+    splits = on_first_column(["a", "b", None], [0, 1, 1])
+    assert [(s.shape, s.missing, s.isolates_missing) for s in splits] == [
+        (((0,), (1,)), 0, False),
+        (((0,), (1,)), 1, False),
+        (((0, 1), ()), 1, True),
+    ]
+    assert splits[0].rank < splits[1].rank < splits[2].rank
+
+
+@pytest.mark.clause("MISS-2")
+def test_what_is_known_along_a_normal():
+    data = et.as_dataset([[1], [2], [2], [None]], [0, 1, 1, 1], [1, 2, 4, 8])
+    search = Definition(Records.of(data))
+    assert (search.known(Normal.along(0)), search.cut_count(Normal.along(0), Terms())) == (
+        (3, 7),
+        1,
+    )
+    (split,) = search.contenders([Normal.along(0)], Terms(missing_joins=False))
+    assert split.score(criteria.GINI) == F(7, 15) * criteria.gini((1, 6))
+
+
+@pytest.mark.clause("SPLIT-6")
+def test_a_split_that_stands_for_all_is_spelled_out():
+    root = Records.of(et.as_dataset([["a"], ["b"], ["c"]], [0, 0, 0]))
+    every = candidates(root, 0, Terms())
+    assert spelled_out(every[:1], root, Terms()) == every[:1]
+    assert spelled_out([replace(every[0], any_partition=True)], root, Terms()) == every
+
+
+@pytest.mark.clause("FAST-1")
+@pytest.mark.parametrize(
+    ("table", "aside", "is_perfect"),
+    [
+        (((2, 0), (0, 3)), 0, True),
+        (((2, 0), (0, 3)), 1, False),
+        (((2, 1), (0, 3)), 0, False),
+        (((2, 0), (0, 3), (1, 0)), 0, False),  # its gain ratio is less than 1
+    ],
+)
+def test_a_perfect_split_gives_each_class_one_child(table, aside, is_perfect):
+    assert Split(0, Gap(0, 1), table, (), aside=aside).is_perfect == is_perfect
+
+
+@pytest.mark.clause("STOP-3")
+def test_the_least_scaled_weight_is_rounded_up_exactly():
+    assert Terms(min_weight=F(1, 3)).least_weight(10**20) == 10**20 // 3 + 1
+    assert not Terms().limits_size
+
+
+@pytest.mark.clause("SPLIT-8")
+@pytest.mark.parametrize("rule", ["multiway", "binary", "one_vs_rest", "intervals"])
+def test_the_allowed_groups_are_those_that_are_listed(rule):
+    X, values = [[value] for value in range(4)], (0, 1, 2, 3)
+    for kind, kinds, barred in [
+        ("nominal", {"nominal": [0]}, "intervals"),
+        ("ordinal", {"ordinal": {0: values}}, "one_vs_rest"),
+    ]:
+        if rule != barred:
+            (attribute,) = et.as_dataset(X, values, **kinds).schema.attributes
+            terms = Terms(**{kind: rule})
+            listed = set(map(frozenset, groupings(attribute, values, terms)))
+            for homes in product(values, repeat=4):
+                groups = [tuple(v for v in values if homes[v] == j) for j in sorted(set(homes))]
+                if len(groups) > 1:
+                    assert is_allowed(groups, attribute, terms) == (frozenset(groups) in listed)
