@@ -19,9 +19,18 @@ def node(number, counts, **more):
 
 
 FIT = {
-    **{"format": "exactree-rpart", "version": 1, "split": "gini", "unusual": []},
-    **{"minsplit": 2, "minbucket": 1, "maxdepth": 30, "maxsurrogate": 5, "usesurrogate": 2},
-    **{"cp": 0.01, "last_cp": 0.01, "classes": ["A", "B"]},
+    "format": "exactree-rpart",
+    "version": 1,
+    "split": "gini",
+    "unusual": [],
+    "minsplit": 2,
+    "minbucket": 1,
+    "maxdepth": 30,
+    "maxsurrogate": 5,
+    "usesurrogate": 2,
+    "cp": 0.01,
+    "last_cp": 0.01,
+    "classes": ["A", "B"],
     "predictors": [
         {"name": "x", "ordered": False},
         {"name": "f", "ordered": False, "levels": ["q", "p"]},

@@ -17,9 +17,10 @@ from tests.peers import r, tables
 def random_controls(seed):
     rng = random.Random(seed)
     minsplit, minbucket = rng.choice([(2, 1), (2, 1), (6, 2), (10, 4), (20, 7)])
+    usage = rng.choice([2, 2, 2, 1, 0])
     return (
         f"minsplit = {minsplit}, minbucket = {minbucket}, maxdepth = {rng.choice([3, 30, 30])}, "
-        f"maxsurrogate = {rng.choice([5, 5, 5, 1, 0])}, usesurrogate = {rng.choice([2, 2, 2, 1, 0])}, "
+        f"maxsurrogate = {rng.choice([5, 5, 5, 1, 0])}, usesurrogate = {usage}, "
         f"parms = list(split = '{rng.choice(['gini', 'information'])}')"
     )
 
@@ -86,6 +87,9 @@ AS_TYPED = et.as_dataset(
     [int(n % 2 == 0 and n % 3 != 1) for n in range(60)],
     names=["is even", "2nd code", "noise", "unused"],
 )
+TENTHS = et.as_dataset([[1], [2], [3]], list("AAB"), [0.4, 0.1, 1], names=["x"])
+ADJACENT = et.as_dataset([[1], [1 + 2**-52]], list("AB"), names=["x"])
+ENTROPY = "parms = list(split = 'information')"
 FULL = "minsplit = 2, minbucket = 1"
 SCRIPTS = {
     "pruned": (IRIS, "rpart(y ~ ., d)"),
@@ -95,6 +99,8 @@ SCRIPTS = {
     "suboptimal": (SUBOPTIMAL, f"rpart(y ~ ., d, cp = 0.11, {FULL})"),
     "no prefix": (NO_PREFIX, "rpart(y ~ ., d, cp = -1, minsplit = 2, minbucket = 2)"),
     "twins": (TWINS, f"rpart(y ~ ., d, {FULL})"),
+    "tenths": (TENTHS, f"rpart(y ~ ., d, c(0.4, 0.1, 1), {ENTROPY}, {FULL})"),
+    "adjacent": (ADJACENT, f"rpart(y ~ ., d, {FULL})"),
     "prior": (IRIS, "rpart(y ~ ., d, parms = list(prior = c(0.2, 0.3, 0.5)))"),
     "loss": (IRIS, "rpart(y ~ ., d, parms = list(loss = (1 - diag(3)) * 1:3))"),
     "cost": (IRIS, "rpart(y ~ ., d, cost = 1:4)"),
@@ -164,6 +170,16 @@ def test_cp_is_not_always_optimal(fits):
 def test_prefixes_can_miss_the_only_allowed_split(fits):
     assert passing(fits["no prefix"], NO_PREFIX).node_count == 1
     assert et.fit(NO_PREFIX, dialect="cart", min_leaf=2).nodes[0].test.groups == ((0, 2), (1,))
+
+
+@pytest.mark.clause("RPART-2", "RPART-4")
+@pytest.mark.parametrize(("name", "clause"), [("tenths", "GAIN-4"), ("adjacent", "RPART-7")])
+def test_rparts_missed_perfect_splits_are_refuted(fits, name, clause):
+    data = SCRIPTS[name][0]
+    theirs = read_rpart(fits[name].text, data)
+    assert [finding.clause for finding in et.audit(theirs, data).findings] == [clause]
+    ours = et.fit(data, dialect="rpart", **theirs.recipe.options)
+    assert (ours.leaf_count, ours.predict(data)) == (2, data.y)
 
 
 @pytest.mark.clause("RPART-5")
