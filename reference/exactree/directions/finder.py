@@ -11,7 +11,7 @@ from exactree.tree import Normal
 
 
 class Finder(Protocol):
-    """The paper's search function: it lists candidate normals for a node's records.  [TWO-2]"""
+    """The paper's search function: candidate normals for a node's records.  [TWO-2] [DIR-1]"""
 
     def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]: ...
 
