@@ -64,7 +64,7 @@ def test_proposition_1_on_any_plane(source):
     threshold = source.choice([0, -1, source.random()])
     found = geometry.proposition_1(Plane.of(weights, threshold))
     assert found.holds
-    assert float(found.component) == pytest.approx(threshold / math.hypot(*weights), abs=0)
+    assert float(found.component) == pytest.approx(threshold / math.hypot(*weights), 1e-12, 0)
 
 
 @pytest.mark.clause("GEO-6", "GEO-7")

@@ -83,11 +83,17 @@ def test_a_moved_threshold_in_a_refined_tree_is_a_violation():
     test = tree.nodes[0].test
     values = test.normal.project(iris.table, range(150))
     ordered = sorted(Fraction(value, values.denominator) for value in values.values.values())
-    theta = (ordered[9] + ordered[10]) / 2 if test.threshold < ordered[75] else ordered[-10] - Fraction(1, 10**6)
+    theta = (
+        (ordered[9] + ordered[10]) / 2
+        if test.threshold < ordered[75]
+        else ordered[-10] - Fraction(1, 10**6)
+    )
     moved = recounted(with_root(tree, test=replace(test, threshold=theta)), iris)
     report = et.audit(moved, iris)
     assert ("violates", "TSDT-4") in clauses(report)
-    wrong = [sum(a != b for a, b in zip(t.predict(iris), iris.y, strict=True)) for t in (moved, tree)]
+    wrong = [
+        sum(a != b for a, b in zip(t.predict(iris), iris.y, strict=True)) for t in (moved, tree)
+    ]
     assert report.findings[0].gap == wrong[0] - wrong[1]
 
 

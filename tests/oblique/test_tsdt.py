@@ -141,7 +141,9 @@ def test_the_two_criteria_are_chosen_apart():
 def test_nominal_tests_compete_and_missing_values_are_routed():
     cells = [[a, b, shade] for a in range(5) for b in range(5) for shade in ("dark", "pale")]
     X = [*cells, [None, 1, "pale"], [2, None, "pale"]]
-    y = ["off" if s == "dark" else "high" if None in (a, b) or a + b > 4 else "low" for a, b, s in X]
+    y = [
+        "off" if s == "dark" else "high" if None in (a, b) or a + b > 4 else "low" for a, b, s in X
+    ]
     tree = et.fit(X, y, dialect="tsdt", directions=["axes", [1, 1, 0]], prune="none")
     assert isinstance(tree.nodes[0].test, Grouping)
     assert "x0 + x1 > 4.5 or missing: high" in str(tree)
