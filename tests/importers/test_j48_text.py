@@ -97,3 +97,8 @@ def test_depth_is_not_limited_by_recursion():
     data = et.as_dataset([[x] for x in range(depth + 1)], [x % 2 for x in range(depth + 1)])
     tree = read_j48("\n".join(lines) + ": 0 (1.0)", data)
     assert (tree.depth, tree.predict(data)) == (depth, data.y)
+
+
+def test_a_row_of_weight_zero_is_refused():
+    with pytest.raises(et.ExactreeError, match="row 14 has weight 0"):
+        read_j48(WHOLE, WEATHER.weighted([1] * 13 + [0]))

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import exactree as et
 from exactree.data import Attribute, Schema, conformed
 from exactree.exact import decimal_value
 from exactree.pruning import recounted
@@ -71,3 +72,14 @@ def worse_root(tree, data):
     values = sorted(x for x in data.table.columns[test.normal.axis] if x == x)
     moved = replace(test, threshold=decimal_value(values[len(values) * 4 // 5]))
     return recounted(with_node(tree, 0, test=moved), data)
+
+
+def assert_refuted_when_spoilt(tree, data, clauses_for_a_split):
+    for clauses, spoilt in [
+        ({"AUD-3"}, wrong_count(tree)),
+        ({"HUNT-5"}, wrong_label(tree, data)),
+        (clauses_for_a_split, worse_root(tree, data)),
+    ]:
+        report = et.audit(spoilt, data)
+        assert report.verdict == "violates"
+        assert clauses & {finding.clause for finding in report.findings}, report

@@ -120,15 +120,7 @@ def live_trees(tmp_path_factory):
 def test_tampered_trees_are_refuted(live_trees):
     for tree, data in live_trees:
         assert et.audit(tree, data, strict=True).ok
-        tampered = {
-            "AUD-3": tables.wrong_count(tree),
-            "HUNT-5": tables.wrong_label(tree, data),
-            "C45-3 GAIN-4 PRUNE-6": tables.worse_root(tree, data),
-        }
-        for clauses, spoilt in tampered.items():
-            report = et.audit(spoilt, data)
-            assert report.verdict == "violates"
-            assert any(finding.clause in clauses.split() for finding in report.findings), report
+        tables.assert_refuted_when_spoilt(tree, data, {"C45-3", "GAIN-4", "PRUNE-6"})
 
 
 @pytest.mark.clause("AUD-9", "J48-8")

@@ -67,7 +67,8 @@ def assert_same_up_to_ties(seeds, folder):
             assert not report.departures, f"{where}\n{report}"
 
 
-@pytest.mark.clause(*(f"RPART-{n}" for n in (1, 2, 3, 4, 5, 6, 7, 9)), "MISS-4")
+@pytest.mark.clause("RPART-1", "RPART-2", "RPART-3", "RPART-4", "RPART-5", "RPART-6", "RPART-7")
+@pytest.mark.clause("RPART-9", "MISS-4")
 def test_random_tables(tmp_path):
     assert_same_up_to_ties(range(40), tmp_path)
 
@@ -132,15 +133,7 @@ def passing(fit, data):
 def test_tampered_trees_are_refuted(fits, name):
     tree = passing(fits[name], IRIS)
     route = tree.nodes[0].missing
-    tampered = {
-        "AUD-3": tables.wrong_count(tree),
-        "HUNT-5": tables.wrong_label(tree, IRIS),
-        "GAIN-4": tables.worse_root(tree, IRIS),
-    }
-    for clause, spoilt in tampered.items():
-        report = et.audit(spoilt, IRIS)
-        assert report.verdict == "violates"
-        assert clause in {finding.clause for finding in report.findings}, report
+    tables.assert_refuted_when_spoilt(tree, IRIS, {"GAIN-4"})
     # Iris lacks no value, so surrogates in the wrong order move no row.
     backwards = tables.with_node(tree, 0, missing=Surrogates(route.tests[::-1], route.fallback))
     assert [finding.clause for finding in et.audit(backwards, IRIS).departures] == ["RPART-5"]

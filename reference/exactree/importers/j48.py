@@ -13,6 +13,7 @@ from exactree.errors import ExactreeError, TreeError
 from exactree.exact import parse
 from exactree.importers.j48_text import Line, printout_of
 from exactree.importers.spellings import Spellings
+from exactree.importers.training import require_weighty
 from exactree.pruning import recounted
 from exactree.rules.snapping import SnappedWithTolerance
 from exactree.tree import Branch, Condition, Grouping, Leaf, Node, Normal, Spread, Tree, flatten
@@ -157,6 +158,7 @@ def _with_counts(tree: Tree, data: Dataset) -> Tree:
 def read_j48(text: str, data: Dataset) -> Tree:
     """The tree in J48's output, with the settings that the output shows.  [J48-9]"""
     printout = printout_of(text)
+    require_weighty(data, "Weka")
     edges = _Reader(data).edges(printout.lines)
     data = conformed(_schema(edges, data), data)
     options = printout.options

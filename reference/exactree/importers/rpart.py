@@ -10,9 +10,10 @@ from typing import Any
 from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
 from exactree.dialects import resolve
 from exactree.dialects.rpart import RPART
-from exactree.errors import DataError, TreeError
+from exactree.errors import TreeError
 from exactree.exact import Rational
 from exactree.importers.spellings import Spellings
+from exactree.importers.training import require_weighty
 from exactree.rules.surrogates import BySurrogates, by_side, larger, with_sizes
 from exactree.tree import (
     Branch,
@@ -176,11 +177,7 @@ class _Builder:
 
 
 def _training_data(fit: Fields, data: Dataset) -> Dataset:
-    if data.weights is not None and not all(data.weights):
-        raise DataError(
-            f"row {list(data.weights).index(0) + 1} has weight 0: rpart counts such a row and "
-            "exactree does not, so fit without it"
-        )
+    require_weighty(data, "rpart")
     attributes = tuple(_attribute(predictor, data) for predictor in fit["predictors"].each())
     schema = Schema(attributes, _adopted(fit["classes"], data.classes), data.target)
     return conformed(schema, data)
