@@ -96,3 +96,25 @@ def test_c45_decision_tree_never_uses_the_last_column():
 def test_chefboost_tests_a_column_once_on_a_path():
     result = check("chefboost", "chefboost", cases=[Case([[1], [2], [0]], [0, 1, 1])])
     assert smallest(result) == {"HUNT-6": 3}
+
+
+def printed(program, script, *arguments):
+    command = [outside.program(program), outside.ROOT / "docs/verdicts" / script, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_rpart_shows_its_faults():
+    assert printed("Rscript", "rpart.R").splitlines() == [
+        "fractional weights: root cut 1.5, leaves 3, errors 0",
+        "those weights times ten: root cut 2.5, leaves 2, errors 0",
+        "adjacent doubles: root cut none, leaves 1, errors 1",
+        "cp = 0.11: root cut 1.5, leaves 2, errors 4",
+        "cp = 0: root cut 1.5, leaves 8, errors 0",
+    ]
+
+
+@pytest.mark.thorough
+def test_j48_shows_its_defects():
+    trees = printed("sh", "j48.sh", outside.installed_file("/usr/share/java/weka.jar"))
+    assert "weight 50\n: A (100.0/50.0)\n50 copies of each\nx <= 1: A (50.0)" in trees
+    assert "-M 30\nx <= 0: A (25.0)" in trees

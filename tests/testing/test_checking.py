@@ -244,3 +244,11 @@ def test_the_parametriser_gives_a_test_for_each_clause(tmp_path):
     assert "1 failed, 31 passed, 1 xfailed" in run.stdout
     assert "test_clause[HUNT-6]" in run.stdout
     assert "GAIN-4 with missing: to do" in run.stdout
+
+
+@pytest.mark.clause("KIT-2")
+def test_an_input_never_sets_two_pruners():
+    def fit(X, y, alpha=None, penalty=None):
+        return et.fit(X, y, alpha=alpha, penalty=penalty)
+
+    assert {"alpha", "penalty"} <= set(quick(fit).supports)

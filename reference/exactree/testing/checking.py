@@ -10,14 +10,16 @@ from exactree.dialects import resolve
 from exactree.rules import Dialect
 from exactree.rules.checks import inside, whole
 from exactree.testing.cases import FEATURES, Case
+from exactree.testing.estimators import PARAMETERS, as_learner
 from exactree.testing.examiner import Examiner, as_options
 from exactree.testing.expectations import expectations, filed
 from exactree.testing.generation import MAX_ROWS, VARIABLE
 from exactree.testing.laws import LAWS
-from exactree.testing.learners import HANG, PARAMETERS, TIMEOUT, as_learner
+from exactree.testing.learner import TIMEOUT
 from exactree.testing.results import Fault, LearnerError, Result
 from exactree.testing.search import Search
 from exactree.testing.trial import Trial, is_allowed, known_names, plain_case
+from exactree.testing.watching import HANG
 
 EXAMPLES = 1000
 _MAX_TIMEOUT = 86_400

@@ -18,8 +18,9 @@ from exactree.rules import Dialect
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.generation import SMALL_ROWS
-from exactree.testing.learners import GARBAGE, HANG, Learner, Misbehaviour, Model, watched
+from exactree.testing.learner import Learner, Model
 from exactree.testing.results import Fault
+from exactree.testing.watching import GARBAGE, HANG, Misbehaviour, watched
 from exactree.tree import Branch, Tree
 from exactree.tree.loading import in_preorder
 from exactree.tree.prediction import arrivals

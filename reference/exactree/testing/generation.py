@@ -161,6 +161,7 @@ BOUNDED = (
     *("min_gain", "min_weighted_gain", "alpha", "ccp_alpha"),
 )
 VARIABLE = (*CHOICES, *BOUNDED)
+_PRUNING = {"penalty", "confidence", "alpha", "ccp_alpha"}
 
 
 def _option(random: Random, name: str, case: Case, dialect: Dialect) -> Any:
@@ -200,6 +201,7 @@ def random_case(
     variable = [name for name in VARIABLE if name in supports]
     count = min(random.choice([0, 1, 1, 2]), len(variable))
     names = sorted(random.sample(variable, count), key=variable.index)
+    names = names[:1] if set(names) <= _PRUNING else names  # a tree has one pruner
     return replace(case, options={name: _option(random, name, case, dialect) for name in names})
 
 

@@ -10,8 +10,9 @@ from exactree.oracle import Scope, Subject, Verdict
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.examiner import Examination, Examiner, answers, is_univariate
-from exactree.testing.learners import Misbehaviour, Model
+from exactree.testing.learner import Model
 from exactree.testing.results import Fault
+from exactree.testing.watching import Misbehaviour
 from exactree.tree import Leaf
 
 # A learner that answers alike on so many fits of each input is not choosing at random.

@@ -18,7 +18,8 @@ from exactree.errors import ExactreeError, OptionError
 from exactree.testing import protocol
 from exactree.testing.cases import Case, Row
 from exactree.testing.generation import VARIABLE
-from exactree.testing.learners import CRASH, GARBAGE, HANG, Learner, Misbehaviour, Model
+from exactree.testing.learner import Learner, Model
+from exactree.testing.watching import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.tree.fields import Fields
 from exactree.tree.loading import parse_json
 

@@ -13,9 +13,9 @@ from exactree.testing.cases import Case
 from exactree.testing.examiner import TOO_SLOW, Examiner
 from exactree.testing.generation import SMALL_ROWS, fixed_width, random_case
 from exactree.testing.laws import LAWS, Law, law_faults
-from exactree.testing.learners import HANG
 from exactree.testing.results import Fault
-from exactree.testing.shrinking import shrink, size
+from exactree.testing.shrinking import FEW_ROWS, shrink, size
+from exactree.testing.watching import HANG
 
 LISTED_ROWS = 8  # the most rows for a learner that has only `predict`
 FURTHER_STARTS = 8  # shrinking can get stuck, so a violation is shrunk from more inputs than one
@@ -83,7 +83,8 @@ class Search:
     def _distinct(self, hits: Sequence[Fault]) -> list[Fault]:
         """Of one identity's faults, the smallest for each least set of needs.  [KIT-11]"""
         if hits[0].verdict is not Verdict.VIOLATES or hits[0].clause == HANG:
-            return [self._shrunk(min(hits, key=lambda hit: len(hit.case)))]
+            start = min(hits, key=lambda hit: len(hit.case) + FEW_ROWS * len(hit.case.needs))
+            return [self._shrunk(start)]
         best: list[Fault] = []
         spare = FURTHER_STARTS
         for hit in sorted(hits, key=lambda hit: size(hit.case)):

@@ -19,11 +19,16 @@ def _clutter(cells: Sequence[Any]) -> tuple[int, float]:
     return spelling, letters + sum(min(abs(number), 1e6) for number in numbers)
 
 
+def _in_order(case: Case) -> list[int]:
+    keys = [[(cell is None, 0 if cell is None else cell) for cell in row] for row in case.X]
+    return sorted(range(len(case)), key=keys.__getitem__)
+
+
 def size(case: Case) -> tuple[Any, ...]:
     """What shrinking lowers: the needs, then the rows, the columns and the digits.  [KIT-11]"""
     cells = [cell for row in case.X for cell in row]
     rest = [*case.y, *(case.weights or ()), *case.options.values()]
-    return len(case.needs), len(case), len(case.columns), *_clutter(cells + rest)
+    return len(case.needs), len(case), len(case.columns), *_clutter(cells + rest), _in_order(case)
 
 
 def _ranked(column: Row) -> Row:
@@ -85,6 +90,7 @@ def _plainer(case: Case) -> Iterator[Case]:
         plain: list[Cell] = ["a", "b"] if j in case.nominal else [0.0, 1.0, 2.0]
         for changed in [_ranked(column), *_each_changed(column, plain * few)]:
             yield case.with_columns([*case.columns[:j], changed, *case.columns[j + 1 :]])
+    yield case.take(_in_order(case))
     yield from (replace(case, y=y) for y in _each_changed(case.y, [0, 1] * few))
     yield from (replace(case, weights=w) for w in _each_changed(case.weights or (), [1, 2] * few))
 

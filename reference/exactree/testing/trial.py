@@ -8,9 +8,11 @@ from exactree.dialects import resolve
 from exactree.errors import ExactreeError, OptionError
 from exactree.rules import Dialect
 from exactree.testing.cases import FEATURES, Case, Cell
+from exactree.testing.estimators import PARAMETERS
 from exactree.testing.examiner import Examination, Examiner, answers, as_options, is_univariate
 from exactree.testing.generation import CHOICES, VARIABLE, fixed_width
-from exactree.testing.learners import PARAMETERS, Misbehaviour, Model
+from exactree.testing.learner import Model
+from exactree.testing.watching import Misbehaviour
 from exactree.tree import Branch, Hyperplane, Stay, Tree
 
 _LABELS = (0, 0, 0, 0, 1, 1, 1, 1)

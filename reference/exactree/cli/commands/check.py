@@ -14,7 +14,7 @@ from exactree.testing import Case, Command, check_learner
 from exactree.testing.cases import FEATURES
 from exactree.testing.checking import EXAMPLES as DEFAULT_EXAMPLES
 from exactree.testing.generation import MAX_ROWS
-from exactree.testing.learners import TIMEOUT
+from exactree.testing.learner import TIMEOUT
 from exactree.tree.loading import parse_json
 
 EXAMPLES = """

@@ -7,16 +7,8 @@ import importlib
 import importlib.util
 import inspect
 import math
-import signal
-import threading
-import time
-import traceback
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from exactree.builder import Sketch, build_tree
@@ -24,10 +16,9 @@ from exactree.dialects import OPTIONS
 from exactree.errors import OptionError, TreeError
 from exactree.testing.cases import Case, Row
 from exactree.testing.generation import BOUNDED
+from exactree.testing.learner import Learner, Model
+from exactree.testing.watching import CRASH, Misbehaviour, watched
 from exactree.tree import Tree
-
-TIMEOUT = 5
-CRASH, HANG, GARBAGE = "KIT-4", "KIT-5", "KIT-6"
 
 # A parameter's name, and the option that it stands for. `ccp_alpha` prunes by impurity.
 PARAMETERS = {name: name for name in [*OPTIONS, "ccp_alpha"] if name != "seed"} | {
@@ -42,90 +33,6 @@ NEUTRAL = {"criterion": "gini", "min_split": 2, "min_leaf": 1, "ccp_alpha": 0.0}
     name: 0.0 for name in BOUNDED if name.startswith("min_")
 }
 WEIGHT_PARAMETERS = ("weights", "sample_weight", "sample_weights", "weight", "w")
-
-
-class Misbehaviour(Exception):
-    """The learner gave no usable answer. `kind` tells one crash from another."""
-
-    def __init__(self, clause: str, message: str, kind: str = "", *, refusal: bool = False) -> None:
-        super().__init__(message)
-        self.clause, self.kind, self.refusal = clause, kind, refusal
-
-
-class _Timeout(BaseException):
-    """Not an Exception, so that a learner's own handlers let it through."""
-
-
-@dataclass(frozen=True)
-class Model:
-    """What a fit gave: something that `audit` reads, a way to predict, or both."""
-
-    tree: Any = None
-    predict: Callable[[Sequence[Row]], Sequence[Any]] | None = None
-    allows_missing: bool = False
-
-
-class Learner(ABC):
-    timeout: float = TIMEOUT
-    settings: Mapping[str, Any] = {}  # its own value of each option that it names
-    takes: frozenset[str] = frozenset()  # the options that can be passed to it
-    offers: frozenset[str] = frozenset()  # features and options to use if a trial of each works
-    claims: frozenset[str] = frozenset()  # and those to use without a trial
-
-    @abstractmethod
-    def fit(self, case: Case) -> Model:
-        """Fit once, or raise Misbehaviour. The model is used only until the next fit."""
-
-    def first_fit(self, case: Case) -> Model:
-        return self.fit(case)
-
-    def close(self) -> None:  # noqa: B027
-        """Forget earlier fits and free what they hold, where that is possible."""
-
-    def replay(self, case: Case, arguments: Mapping[str, Any]) -> str:
-        """How a user runs one input again."""
-        keywords = "".join(f", {name}={value!r}" for name, value in arguments.items())
-        return f"check_learner(learner{keywords}, cases=[{case!r}])"
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt after this long. Only the main thread of a POSIX process can."""
-    if not hasattr(signal, "SIGALRM") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        raise _Timeout
-
-    handler, start = signal.signal(signal.SIGALRM, interrupt), time.monotonic()
-    due, interval = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:  # the caller may have a timer of its own, as pytest-timeout does
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, handler)
-        if due:
-            signal.setitimer(
-                signal.ITIMER_REAL, max(due + start - time.monotonic(), 1e-6), interval
-            )
-
-
-@contextmanager
-def watched(step: str, timeout: float) -> Iterator[None]:
-    """Turn whatever goes wrong in a learner's code into Misbehaviour.  [KIT-4] [KIT-5]"""
-    try:
-        with _time_limit(timeout):
-            yield
-    except _Timeout:
-        raise Misbehaviour(HANG, f"{step} was still running after {timeout:g} s") from None
-    except TreeError as error:
-        raise Misbehaviour(GARBAGE, f"{step} gave no usable tree: {error}") from None
-    except (Exception, SystemExit) as error:
-        kind, frame = type(error).__name__, traceback.extract_tb(error.__traceback__, -1)[0]
-        place = f"{Path(frame.filename).name}, line {frame.lineno}"
-        message = f"{step} raised {kind} at {place}: {error!s:.300}"
-        raise Misbehaviour(CRASH, message, kind, refusal=isinstance(error, ValueError)) from None
 
 
 def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
