@@ -252,3 +252,8 @@ def test_an_input_never_sets_two_pruners():
         return et.fit(X, y, alpha=alpha, penalty=penalty)
 
     assert {"alpha", "penalty"} <= set(quick(fit).supports)
+
+
+def test_a_malformed_case_is_not_blamed_on_the_learner():
+    with pytest.raises(et.ExactreeError, match="2 labels for 1 rows"):
+        check_learner(Cart(), cases=[Case([[0]], [0, 1])])

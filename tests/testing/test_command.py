@@ -94,6 +94,15 @@ def test_the_search_goes_on_after_a_crash():
     assert {fault.clause: len(fault.case) for fault in result.findings} == {"KIT-4": 3, "HUNT-6": 2}
 
 
+@pytest.mark.clause("KIT-3")
+def test_a_command_gets_missing_values_only_if_it_says_so():
+    code = SCRIPT.replace("len(y) == 3", "len(y) == 8")
+    root = {"feature": 0, "threshold": 0.5, "missing": 0, "children": [1, 2]}
+    answer = {"nodes": [root, {"label": 0}, {"label": 1}]}
+    result = check_learner(Command(python(code, f"answer = {answer}")), cases=[THREE_ROWS])
+    assert result.supports == ("numeric", "extremes")
+
+
 def test_a_command_may_offer_predict_alone():
     code = """
 import json, sys

@@ -110,6 +110,8 @@ def check_learner(
         whole(2)("max_rows", max_rows),
         cases,
     )
+    for case in cases or ():
+        case.dataset()  # a malformed input is the user's error, and no fault of the learner
     subject = as_learner(learner, plan.seed)
     subject.timeout = float(inside(0, _MAX_TIMEOUT)("timeout", timeout))
     fixed = {PARAMETERS.get(name, name): v for name, v in options.items() if v is not None}

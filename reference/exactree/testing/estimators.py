@@ -82,7 +82,9 @@ class PythonLearner(Learner):
         )
         self.takes = frozenset(self.names)
         weighs = ["weights", "zero_weights"] if self.weights else []
-        self.offers = frozenset([*weighs, *(PARAMETERS[n] for n in self.values if n in free)])
+        self.offers = frozenset(
+            ["missing", *weighs, *(PARAMETERS[n] for n in self.values if n in free)]
+        )
 
     def _rows(self, rows: Sequence[Row], nominal: Sequence[int]) -> Any:
         """A fresh copy, with NaN for a missing number."""

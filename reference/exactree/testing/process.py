@@ -22,6 +22,7 @@ from exactree.testing.learner import Learner, Model
 from exactree.testing.watching import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.tree.fields import Fields
 from exactree.tree.loading import parse_json
+from exactree.tree.text import shown
 
 MAX_REPLY_BYTES = 16 * 2**20
 SHOWN_ERROR_LINES = 3
@@ -74,7 +75,7 @@ class _Process:
         status = self.popen.returncode
         end = f"was ended by {signal.strsignal(-status)}" if status < 0 else f"exited with {status}"
         words = b"".join(self.errors.copy()).decode(errors="replace").split()
-        return end, f"; it last said: {' '.join(words)}" if words else ""
+        return end, f"; it last said: {shown(' '.join(words))}" if words else ""
 
     def close(self) -> None:
         """End its input, and give it a moment to exit by itself."""
@@ -118,7 +119,7 @@ class Command(Learner):
             raise Misbehaviour(CRASH, f"the process {end} during {step}{words}", end)
         try:
             if "error" in (reply := parse_json(line, "answer")):
-                message = f"{step} was refused: {reply['error'].value!s:.300}"
+                message = f"{step} was refused: {shown(reply['error'].value):.300}"
                 raise Misbehaviour(CRASH, message, "refused", refusal=True)
             yield reply
         except ExactreeError as error:

@@ -101,7 +101,8 @@ class Trial:
     def _offered(self) -> set[str]:
         examiner, dialect = self.examiner, self.dialect
         offered = {name for name in examiner.learner.offers if name in FEATURES + VARIABLE}
-        offered |= {"missing"} if _routes_missing(self.model) else set()
+        if "missing" in offered and not _routes_missing(self.model):
+            offered.remove("missing")
         if "criterion" in offered and dialect.criterion.name not in CHOICES["criterion"]:
             offered.remove("criterion")
         # Another pruner's setting would replace the pruner, or has no meaning with it.
