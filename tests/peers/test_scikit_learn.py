@@ -118,6 +118,12 @@ def test_what_cannot_be_checked_is_listed(setting):
     assert et.audit(model, X, y, strict=True).exit_status == 3
 
 
+@pytest.mark.clause("SK-2")
+def test_the_random_splitter_may_cut_between_close_values():
+    X, y = [[2e-13], [math.nan], [0]], [0, 1, 0]
+    assert et.audit(trees.ExtraTreeClassifier(random_state=0).fit(X, y), X, y).ok
+
+
 @pytest.mark.clause("AUD-3", "AUD-4")
 def test_a_tampered_model_is_refuted():
     X, y = load("iris")

@@ -103,6 +103,15 @@ def test_a_threshold_is_a_training_value_as_it_was_written():
     assert et.fit(adjacent, list("ABAB"), dialect="c45").predict(adjacent) == list("ABAB")
 
 
+@pytest.mark.clause("DATA-3")
+@pytest.mark.parametrize("dialect", ["c45", "j48"])
+def test_a_row_of_weight_zero_is_as_good_as_absent(dialect):
+    for data, _ in map(random_table, range(0, 40, 4)):
+        weights = [row % 2 for row in range(len(data))]
+        without = data.take(range(1, len(data), 2))
+        assert et.fit(data, weights=weights, dialect=dialect) == et.fit(without, dialect=dialect)
+
+
 def test_weights_beyond_any_double_are_compared_exactly():
     rows, weights = [[x, "pq"[x % 2]] for x in range(8)], [1e308] * 7 + [1e-300]
     tree = et.fit(rows, list("AAAABBBB"), weights=weights, dialect="c45", prune="none")

@@ -37,6 +37,13 @@ class Dataset:
         """Each row's class, as it was given."""
         return [self.classes[label] for label in self.labels]
 
+    @cached_property
+    def counted(self) -> Table:
+        """The table without its rows of weight zero, which are as good as absent.  [DATA-3]"""
+        if self.weights is None or all(self.weights):
+            return self.table
+        return self.table.take([row for row, weight in enumerate(self.weights) if weight])
+
     def weight(self, row: int) -> Rational:
         return 1 if self.weights is None else Fraction(self.weights[row], self.scale)
 

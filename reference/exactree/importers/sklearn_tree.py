@@ -185,6 +185,8 @@ def subject_of(
     tree = tree_of(model, schema, len(data))
     assert tree.recipe is not None
     rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
+    if model.splitter != "best":  # only the best splitter keeps away from close neighbours
+        rules = replace(rules, separates=None)
     narrowed = narrowings(model)
     scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
     reasons = tuple(reason for _, reason in narrowed)

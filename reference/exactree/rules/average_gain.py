@@ -22,7 +22,7 @@ def counts_in_average(feature: Feature, records: Records) -> bool:
     """A column with 0.3·N values or more is left out, unless every column is like it.  [C45-5]"""
     if isinstance(feature, Normal):
         return True
-    attributes, many = records.data.table.attributes, 3 * len(records.data)
+    attributes, many = records.data.table.attributes, 3 * len(records.data.counted)
     return 10 * len(attributes[feature].values) < many or all(
         10 * len(attribute.values) >= many for attribute in attributes
     )

@@ -93,7 +93,7 @@ class Rulebook:
             assert isinstance(feature, Normal)
             if shape.above is None:
                 return Hyperplane(feature, None)
-            return self.dialect.placement(feature, shape, table)
+            return self.dialect.placement(feature, shape, records.data.counted)
         assert isinstance(feature, int)
         return grouping_for(feature, shape, table.attributes[feature], self.terms)
 

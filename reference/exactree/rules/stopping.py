@@ -34,7 +34,7 @@ def weighted_gain(split: Split, records: Records, criterion: Criterion, total: R
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Pre-pruning. A limit that is met exactly does not stop growth."""
+    """Pre-pruning. A limit that is met exactly does not stop growth, except for depth."""
 
     max_depth: int | None = None
     min_split: int = 2
