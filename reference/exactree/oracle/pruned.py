@@ -103,10 +103,11 @@ class _Trial:
             or not rebuilt.tied
             or (is_local and (kind == "kept" or finding.node not in rebuilt.tied))
         ]
-        if len(firm) < len(found) and any(p.moves_splits for p in self.passes):
+        unchecked = [_TIED] * (len(firm) < len(found))
+        if unchecked and any(p.moves_splits for p in self.passes):
             size = rebuilt.tree.node_count
             firm += origin_findings(self.tree, self.for_growing, self.dialect, size)
-        return self._despite_noise(firm, bool(whole)), [_TIED] * (len(firm) < len(found))
+        return self._despite_noise(firm, bool(whole)), unchecked
 
     def _despite_noise(self, findings: list[Finding], whole: bool) -> list[Finding]:
         """Fractional cases that meet a limit exactly may have missed it in floats.  [AUD-5]"""

@@ -162,7 +162,9 @@ def node_findings(
     root = Records.of(data)
     rules, max_leaves = Rulebook.of(dialect, root), dialect.limits.max_leaves
     budget = Budget(tree, max_leaves) if max_leaves and scope >= Scope.LIMITS else None
-    walk = _Walk(tree, data, rules, scope, Definition if definition else FastSearch.of, budget)
+    # Short of `SPLITS`, a node is searched on one axis only, so the others need no sorting.
+    fast = FastSearch.on_demand if scope < Scope.SPLITS else FastSearch.of
+    walk = _Walk(tree, data, rules, scope, Definition if definition else fast, budget)
     noise = Noise.below(root, dialect.precision)
     # Only the list holds the root, so that its sorted runs are freed once they are handed down.
     sites = [Site(tree, 0, 0, walk.start(root), root.scaled_counts, noise, rules)]

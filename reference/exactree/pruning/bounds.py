@@ -1,7 +1,7 @@
 """Upper bounds on a leaf's true errors. Each takes its weight n, its errors e and a confidence."""
 
 from collections.abc import Callable
-from decimal import Context, Decimal, getcontext, localcontext
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext, localcontext
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -92,7 +92,7 @@ def _quinlan(
     if e >= 1:
         return e + added(e)
     base = _without_errors(n, confidence)
-    return e + base + e * (added(Decimal(1)) - base) if e else base
+    return e + base + e * (added(Decimal(1)) - base)
 
 
 def c45(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
@@ -107,7 +107,7 @@ def j48(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
     """J48's bound: the true quantile, and nothing added if CF is above one half.  [PRUNE-10]"""
     if confidence > Fraction(1, 2):
         return e
-    return _quinlan(n, e, confidence, upper_quantile(confidence), lambda rest: max(rest, 0 * rest))
+    return _quinlan(n, e, confidence, upper_quantile(confidence), lambda rest: rest.max(0))
 
 
 BOUNDS: dict[str, Bound] = {"binomial": binomial, "c45": c45, "j48": j48, "wilson": wilson}
@@ -121,6 +121,6 @@ def estimated_errors(
     if not weight:
         return 0
     digits = PLACES + 14 + len(str(int(weight)))
-    with localcontext(Context(prec=digits, Emin=-(10**12), Emax=10**12)):
+    with localcontext(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
         estimate = BOUNDS[bound](to_decimal(weight), to_decimal(errors), confidence)
         return Fraction(round(estimate.scaleb(PLACES)), 10**PLACES)

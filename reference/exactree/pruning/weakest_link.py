@@ -94,8 +94,7 @@ def pruning_path(tree: Tree, impurity: Impurity = classification_error) -> Pruni
 
     @cache
     def risk(counts: Counts) -> Exact:
-        is_mixed = len(counts) - counts.count(0) > 1
-        return impurity(counts) * Fraction(sum(counts), total) if is_mixed else 0
+        return impurity(counts) * Fraction(sum(counts), total) if any(counts) else 0
 
     savings: dict[int, Exact] = {}
     for index, node in enumerate(tree.nodes):

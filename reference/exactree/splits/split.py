@@ -67,7 +67,11 @@ class Split:
     def is_perfect(self) -> bool:
         """Whether each class has a child of its own. No split scores higher, by any criterion."""
         homes = [[c for c, count in enumerate(child) if count] for child in self.table]
-        return not self.aside and max(map(len, homes)) == 1 and len(set(map(tuple, homes))) == len(homes)
+        return (
+            not self.aside
+            and max(map(len, homes)) == 1
+            and len(set(map(tuple, homes))) == len(homes)
+        )
 
     @property
     def rank(self) -> tuple[bool, float | Groups, int]:

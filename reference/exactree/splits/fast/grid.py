@@ -62,7 +62,9 @@ class Grid:
         start = 0
         for j, values in coarse.items():
             spans[j] = slice(start, start := start + len(values) - 1)
-            fields = {x: array(typecode, [x <= cut for cut in values[:-1]]).tobytes() for x in values}
+            fields = {
+                x: array(typecode, [x <= cut for cut in values[:-1]]).tobytes() for x in values
+            }
             pieces.append(map(fields.__getitem__, itemgetter(*rows)(records.data.table.columns[j])))
         codes = map(int.from_bytes, map(b"".join, zip(*pieces, strict=True)), repeat(sys.byteorder))
         shift = max(0, sum(records.scaled_counts).bit_length() - 64)

@@ -196,6 +196,7 @@ def scan_for_first(whole: Frame, line: Line) -> None:
     sieve.set_margin(-1)
     scan_line(whole, line)
     if sieve.best < best:
+        sieve.kept.clear()  # or the cut just found would be held twice
         sieve.set_margin(0)
         sieve.frontier = math.inf
         scan_line(whole, line)
