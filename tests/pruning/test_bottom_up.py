@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
@@ -5,9 +6,18 @@ import pytest
 import exactree as et
 from exactree import datasets
 from exactree.errors import OptionError
-from exactree.pruning import Comparison, pessimistic_error
+from exactree.growth import workshop_for
+from exactree.pruning import (
+    PRUNERS,
+    Comparison,
+    ErrorBased,
+    Pessimistic,
+    pessimistic_error,
+    recounted,
+)
 from exactree.pruning.bottom_up import choose
-from tests.oracle.test_audit import cut, tree_of
+from exactree.tree import Leaf, Spread, Stated, ToChild
+from tests.oracle.test_audit import LINE, cut, groups, tree_of
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 
@@ -100,3 +110,86 @@ def test_pruning_a_loaded_tree_equals_fitting_with_pruning(options):
     assert et.prune(loaded, iris, method=options["prune"]) == et.fit(iris, **options)
     with pytest.raises(OptionError, match="name a pruning method"):
         et.prune(loaded, iris)
+
+
+def comparisons(pruner, shape, data):
+    events, tree = [], recounted(tree_of(shape, data), data)
+    pruned = pruner(tree, data, workshop_for(et.resolve("cart"), events.append))
+    return pruned, events
+
+
+@pytest.mark.clause("PRUNE-3", "PRUNE-5")
+def test_a_comparison_says_which_nodes_it_weighed():
+    data = et.as_dataset([[0, 0], [0, 0], [0, 1], [0, 1], [1, 1]], [0, 0, 1, 1, 1])
+    shape = cut(0, cut(0, 0, 1, column=1), 1)
+    _, events = comparisons(Pessimistic(raising=True), shape, data)
+    assert [(e.origin, e.children, e.branch.counts, e.action) for e in events] == [
+        (1, (2, 3), (2, 2), "keep"),
+        (0, (1, 4), (2, 3), "raise"),
+        (1, (2, 3), (2, 3), "keep"),
+    ]
+    assert {(e.clause, e.slack) for e in events} == {("PRUNE-2", 0)}
+
+
+@pytest.mark.clause("PRUNE-3", "TREE-3", "PRUNE-5")
+@pytest.mark.parametrize(("route", "errors"), [(None, 2), (ToChild(0), 0), (Spread(), F(4, 3))])
+def test_rows_with_no_value_cost_their_errors_where_they_end(route, errors):
+    # Staying, they get the branch's class, 1. Spread, 2/3 of their weight joins the 1s.
+    data = et.as_dataset([[0, 0], [0, 1], [0, None], [1, 1]], [0, 1, 0, 1], [3, 6, 2, 3])
+    shape = cut(0, cut(0, 0, 1, column=1, missing=route), 1)
+    _, (lower, root, *_) = comparisons(Pessimistic(0, raising=True), shape, data)
+    assert (lower.as_subtree, root.as_raised) == (errors, F(3, 2) if route == Spread() else errors)
+
+
+@pytest.mark.clause("TREE-3")
+def test_a_value_with_no_branch_stays_even_where_missing_ones_are_spread():
+    data = et.as_dataset([["a"], ["b"], ["c"], [None]], [0, 1, 0, 1], [1, 9, 5, 10])
+    _, (root,) = comparisons(Pessimistic(0), groups(((0,), (1,)), 0, 1, missing=Spread()), data)
+    assert root.as_subtree == 5 + 1
+
+
+@pytest.mark.clause("PRUNE-3", "HUNT-3", "C45-9")
+def test_labels_after_a_tie_or_with_no_rows():
+    data = et.as_dataset([["a"], ["a"], ["b"], ["c"]], [0, 1, 1, 2], [1, 1, 9, 0])
+    shape = groups(((0,), (1,), (2,)), 1, 0, 2)
+    lenient = ErrorBased(slack=-9, raising=False)
+
+    def labels(tree):
+        return [node.label for node in tree.nodes]
+
+    assert labels(recounted(tree_of(shape, data), data)) == [1, 1, 1, 2]
+    assert labels(comparisons(replace(lenient, labelling="sticky"), shape, data)[0]) == [1, 1, 1, 2]
+    assert labels(comparisons(lenient, shape, data)[0]) == [1, 0, 1, 1]
+
+
+@pytest.mark.clause("PRUNE-14", "AUD-3")
+def test_stated_figures_outlive_only_the_pass_that_does_not_recount():
+    (branch, _), stated = cut(0, 0, 1), Stated("n")
+    tree = tree_of((replace(branch, stated=stated), [Leaf(0, (), stated), 1]), LINE)
+    held_out = et.prune(tree, LINE, method="reduced_error")
+    assert [node.stated for node in held_out.nodes] == [stated, stated, None]
+    assert {node.stated for node in recounted(tree, LINE).nodes} == {None}
+
+
+@pytest.mark.clause("AUD-5", "PRUNE-6")
+def test_nudges_and_the_resolution_of_a_bound_add_to_the_slack():
+    pruner = ErrorBased(slack=1).nudged(F(1, 8)).nudged(F(1, 2))
+    _, (root,) = comparisons(pruner, cut(0, 0, 1), LINE)
+    assert root.slack == 1 + F(1, 10**22) + 4 * F(5, 8)
+
+
+@pytest.mark.clause("AUD-9")
+def test_what_the_audit_needs_to_know():
+    assert {name: (p.clause, p.moves_splits, p.draws_rows) for name, p in PRUNERS.items()} == {
+        "pessimistic": ("PRUNE-2", False, False),
+        "ebp": ("PRUNE-6", True, False),
+        "ccp": ("PRUNE-11", False, True),
+        "reduced_error": ("PRUNE-14", False, True),
+    }
+
+
+@pytest.mark.clause("PRUNE-14")
+def test_the_seed_draws_the_held_out_rows():
+    iris, divide = datasets.load("iris"), PRUNERS["reduced_error"].divide
+    first, again, other = (divide(iris, seed)[1].table.rows() for seed in (1, 1, 2))
+    assert first == again != other

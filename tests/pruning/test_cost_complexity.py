@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction as F
 from itertools import pairwise, product
 
@@ -8,9 +9,10 @@ import exactree as et
 from exactree import criteria
 from exactree.data.sampling import k_fold
 from exactree.errors import TreeError
-from exactree.pruning import AlphaChoice, pruning_path
-from exactree.pruning.cost_complexity import chosen_step
-from tests.oracle.test_audit import LINE, tree_of
+from exactree.pruning import AlphaChoice, Step, pruning_path, recounted
+from exactree.pruning.cost_complexity import chosen_step, fold_errors
+from exactree.tree import Leaf, Spread
+from tests.oracle.test_audit import LINE, cut, tree_of
 from tests.strategies import mixed_data, numeric_rows, seeds
 
 
@@ -57,31 +59,88 @@ def test_errors_or_impurity():
     assert (leaves(alpha=0, risk="impurity"), leaves(alpha=0, dialect="sklearn")) == (1, 2)
 
 
+def alpha_choice(data, **options):
+    events = []
+    et.fit(data, observer=events.append, **options)
+    (choice,) = [event for event in events if isinstance(event, AlphaChoice)]
+    return choice
+
+
+def rates_fold_by_fold(data, whole, seed, impurity):
+    squares = [a.alpha * b.alpha for a, b in pairwise(whole.steps)] + [100]
+    errors = [0] * len(squares)
+    for training, testing in k_fold(data, 3, seed):
+        path, held_out = pruning_path(et.fit(data.take(training)), impurity), data.take(testing)
+        for i, square in enumerate(squares):
+            alpha = max(step.alpha for step in path.steps if step.alpha**2 <= square)
+            errors[i] += sum(map(int.__ne__, path.at(alpha).predict(held_out), held_out.y))
+    return tuple(F(count, len(data)) for count in errors)
+
+
 @pytest.mark.clause("PRUNE-13")
 @settings(max_examples=30)
 @given(seeds)
 def test_cross_validation_equals_pruning_and_predicting_each_fold(source):
     X, y = numeric_rows(source)
-    data, events = et.as_dataset(X * 2, y + y[::-1]), []
-    et.fit(data, cv_folds=3, seed=5, observer=events.append)
-    (choice,) = [event for event in events if isinstance(event, AlphaChoice)]
-    means = [(a.alpha * b.alpha) for a, b in pairwise(choice.path.steps)] + [F(100)]
-    errors = [0] * len(means)
-    for training, testing in k_fold(data, 3, 5):
-        path, held_out = pruning_path(et.fit(data.take(training))), data.take(testing)
-        for i, square in enumerate(means):
-            alpha = max(step.alpha for step in path.steps if step.alpha**2 <= square)
-            errors[i] += sum(map(int.__ne__, path.at(alpha).predict(held_out), held_out.y))
-    assert choice.errors == tuple(F(count, len(data)) for count in errors)
-    assert choice.alpha == choice.path.steps[-1 - errors[::-1].index(min(errors))].alpha
+    data = et.as_dataset(X * 2, y + y[::-1])
+    choice = alpha_choice(data, cv_folds=3, seed=5)
+    rates = rates_fold_by_fold(data, choice.path, 5, criteria.classification_error)
+    assert choice.errors == rates
+    assert choice.alpha == choice.path.steps[-1 - rates[::-1].index(min(rates))].alpha
 
 
 @pytest.mark.clause("PRUNE-13")
 def test_the_one_standard_error_rule():
     rates = [F(k, 100) for k in (12, 10, 10, 13, 14)]  # the standard error is 3/100
     assert (chosen_step(rates, 100, "least"), chosen_step(rates, 100, "1se")) == (2, 3)
+    assert chosen_step([F(1, 10), F(1301, 10_000)], 100, "1se") == 0
 
 
 def test_a_path_needs_counts():
-    with pytest.raises(TreeError, match="no counts"):
+    with pytest.raises(TreeError, match=r"^the tree has no counts; .* exactree.pruning.recounted$"):
         pruning_path(tree_of(0, LINE))
+
+
+@pytest.mark.clause("PRUNE-12")
+def test_a_path_by_hand():
+    # Of 9 rows, the lower two splits remove one error between them, and the root's three more.
+    data = et.as_dataset([[x] for x in range(9)], [0, 0, 0, 1, 1, 1, 0, 1, 1])
+    steps = Step(0, 4, 0), Step(F(1, 18), 2, F(1, 9)), Step(F(1, 3), 1, F(4, 9))
+    assert pruning_path(et.fit(data)).steps == steps
+    assert pruning_path(et.fit(data, max_depth=0)).steps == (Step(0, 1, F(4, 9)),)
+
+
+@pytest.mark.clause("PRUNE-11", "PRUNE-13", "TREE-3")
+def test_rows_that_stay_at_a_branch_are_a_leaf_with_no_price():
+    data = et.as_dataset([[0], [1], [None], [None]], [0, 1, 0, 1], [3, 4, 1, 2])
+    tree = recounted(tree_of(cut(0, 0, 1), data), data)
+    assert pruning_path(tree).steps == (Step(0, 2, F(1, 10)), Step(F(3, 10), 1, F(4, 10)))
+    shared = data, [0], criteria.classification_error, lambda _: tree
+    assert fold_errors(shared, (range(4), range(4))) == [1, 4]
+
+
+@pytest.mark.clause("PRUNE-12", "MISS-3")
+def test_rounded_fractional_weights_give_no_negative_strength():
+    (branch, _), trace = cut(0, 0, 0, missing=Spread()), F(1, 2**128)
+    children = [Leaf(0, (2, F(1, 2) + trace)), Leaf(0, (2, F(1, 2)))]
+    path = pruning_path(tree_of((replace(branch, counts=(4, 1)), children), LINE))
+    assert path.steps == (Step(0, 1, F(1, 5)),)
+
+
+@pytest.mark.clause("PRUNE-13")
+def test_nothing_is_validated_where_there_is_no_choice():
+    pure = et.as_dataset([[0], [1]], [0, 0])
+    path = pruning_path(replace(et.fit(pure), recipe=None))
+    assert alpha_choice(pure, prune="ccp") == AlphaChoice(path, 0)
+    assert alpha_choice(pure, alpha=1) == AlphaChoice(path, 1)
+    assert alpha_choice(pure, cv_folds=2) == AlphaChoice(path, 0, (0,))
+    # The root alone misses the one 0, and nothing else.
+    assert alpha_choice(LINE, prune="ccp").errors[-1] == F(1, 4)
+
+
+@pytest.mark.clause("PRUNE-13")
+def test_the_folds_use_the_same_risk_and_rule():
+    data = et.as_dataset([[x] for x in range(24)], [int(c) for c in "000100100000111011101101"])
+    choice = alpha_choice(data, cv_folds=3, risk="impurity", cv_rule="1se")
+    assert choice.errors == rates_fold_by_fold(data, choice.path, 0, criteria.gini)
+    assert choice.alpha == choice.path.steps[chosen_step(choice.errors, 24, "1se")].alpha

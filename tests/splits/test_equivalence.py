@@ -1,0 +1,150 @@
+"""The fast search against the definition, with a quick case for each combination of its paths."""
+
+import random
+from dataclasses import replace
+from fractions import Fraction as F
+
+import pytest
+
+import exactree as et
+from exactree.criteria import CRITERIA
+from exactree.data import Records
+from exactree.directions import Axes, candidate_features
+from exactree.splits import Definition, FastSearch, Terms, optimal, spelled_out
+from exactree.splits.fast import halving, runs
+from exactree.tree import Grouping, Hyperplane, Normal, Spread, Stay, ToChild, partition
+
+pytestmark = pytest.mark.clause("FAST-1")
+WEIGHTS = {
+    "plain": lambda source: 1,
+    "whole": lambda source: source.randint(1, 4),
+    "long": lambda source: source.randint(1, 4) * 2**66 + source.randint(0, 1),
+}
+
+
+def some_data(source, layout, classes, weights="plain"):
+    """Classes that follow the first column, more or less."""
+    size, gaps = source.randint(12, 20), 0.25 * ("gappy" in layout)
+    spans = {"line": [14, 5], "grid": [4, 2, 3, 30], "nominal": [5, 3]}[layout.split()[-1]]
+    X = [[source.randrange(span) for span in spans] for _ in range(size)]
+    noise = source.choice([0, 0.3, 1])
+    y = [
+        source.randrange(classes) if source.random() < noise else row[0] * classes // spans[0]
+        for row in X
+    ]
+    X = [[None if source.random() < gaps else x for x in row] for row in X]
+    nominal = [0, 1] if "nominal" in layout else []
+    drawn = [WEIGHTS[weights](source) for _ in y]
+    return et.as_dataset(X, [c + 1 for c in y], drawn, nominal=nominal, classes=range(classes + 1))
+
+
+def some_terms(source, criterion, records):
+    limit = source.choice([{}, {}, {"min_rows": source.randint(2, 5)}, None])
+    return Terms(
+        criterion,
+        missing_joins=source.random() < 0.5,
+        separates=source.choice([None, None, lambda below, above: above - below > 1 or below % 2]),
+        **({"min_weight": records.weight * F(source.randint(1, 4), 9)} if limit is None else limit),
+    )
+
+
+def assert_only_losers_go(search, terms, source):
+    records, criterion = search.records, terms.criterion
+    normals = list(Axes()(records, terms))
+    if normals and source.random() < 0.4:
+        normals = [*normals[:0:-1], Normal.of({0: 1, 1: -0.5})]
+    features = candidate_features(normals, records)
+    every = Definition(records).contenders(features, terms)
+    tables = {(split.table, split.aside): split for split in every}
+    rough = {key: float(split.score(criterion)) for key, split in tables.items()}
+
+    def within(margin, top=None):
+        top = max(rough.values(), default=0) if top is None else top
+        return [split for split in every if rough[split.table, split.aside] >= top - margin]
+
+    def found(**settings):
+        splits = spelled_out(search.contenders(features, terms, **settings), records, terms)
+        assert splits == [split for split in every if split in splits]
+        return splits
+
+    best = optimal(within(1e-9), criterion)
+    assert optimal(found(), criterion) == best
+    assert optimal(found(ties=False), criterion)[:1] == best[:1]
+    for ties in (False, True):
+        assert set(within(0.099)) <= set(found(slack=0.1, ties=ties))
+    if every:
+        rival = source.choice(every)
+        assert optimal(found(rival=rival), criterion) == best
+        assert set(within(0.099)) <= set(found(rival=best[0], slack=0.1, ties=False))
+        winner = optimal([rival, *found(rival=rival, ties=False)], criterion)[0]
+        assert winner == (rival if rival in best else best[0])
+        gain = float(best[0].score(replace(criterion, is_ratio=False)))
+        assert optimal(found(floor=gain, ties=False), criterion) == best
+    # It is a filter too: with no floats to blur them, nothing that plainly loses is left.
+    if not any(split.any_partition for split in search.contenders(features, terms)):
+        assert set(found()) <= set(within(1e-6)) or criterion.is_ratio
+
+
+@pytest.mark.clause("FAST-3", "FAST-5", "FAST-6", "FAST-7", "SPLIT-6")
+@pytest.mark.parametrize("name", CRITERIA)
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("layout", ["line", "gappy line", "grid", "nominal", "gappy nominal"])
+def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
+    monkeypatch.setattr(halving, "SMALL_BLOCK", 3)
+    source = random.Random(f"{layout} {weights} {classes} {name}")
+    is_slow = weights == "long" and name in ("entropy", "gain_ratio")  # exact logarithms
+    for _ in range(1 if is_slow else 4):
+        root = Records.of(some_data(source, layout, classes, weights))
+        assert_only_losers_go(FastSearch.of(root), some_terms(source, CRITERIA[name], root), source)
+
+
+@pytest.mark.clause("FAST-4", "FAST-7")
+@pytest.mark.parametrize("short", [0, 99])
+@pytest.mark.parametrize("weights", ["plain", "whole"])
+@pytest.mark.parametrize("layout", ["line", "gappy line", "grid"])
+@pytest.mark.parametrize("start", [FastSearch.of, FastSearch.on_demand], ids=["all", "on demand"])
+def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, short, monkeypatch):
+    for name in ("PACKED_LENGTH", "SHIFTED_LENGTH"):
+        monkeypatch.setattr(runs, name, short)
+    monkeypatch.setattr(runs, "REMOVAL_COST", 1)
+    source = random.Random(f"{layout} {weights} {short}")
+    for _ in range(3):
+        pending = [(start(Records.of(some_data(source, layout, 3, weights))), 0)]
+        for search, depth in pending:
+            records, terms = search.records, Terms()
+            normals = Axes()(records, terms)
+            assert search.contenders(normals, terms, slack=1) == Definition(records).contenders(
+                normals, terms
+            )
+            test = Hyperplane(source.choice(normals), source.randrange(3))
+            parts = partition(records, test, source.choice([ToChild(0), Stay(), Spread()]))
+            if depth < 3:
+                pending += [
+                    (c, depth + 1) for c in search.descend(parts) if len(c.records.by_class) > 1
+                ]
+
+
+@pytest.mark.clause("FAST-4")
+def test_a_class_may_be_dealt_to_three_children():
+    data = et.as_dataset([["abc"[i % 3], i] for i in range(12)], [i // 7 for i in range(12)])
+    search, normals = FastSearch.of(Records.of(data)), [Normal.along(1)]
+    search.contenders(normals, Terms())
+    for child in search.descend(partition(search.records, Grouping(0, ((0,), (1,), (2,))), Stay())):
+        every = Definition(child.records).contenders(normals, Terms())
+        assert child.contenders(normals, Terms(), slack=1) == every
+
+
+@pytest.mark.clause("C45-4", "MISS-2")
+@pytest.mark.parametrize("weights", ["plain", "whole"])
+@pytest.mark.parametrize("layout", ["line", "gappy line"])
+def test_cuts_and_known_rows_are_counted_without_listing_them(layout, weights):
+    source = random.Random(f"{layout} {weights}")
+    for _ in range(15):
+        root = Records.of(some_data(source, layout, 2, weights))
+        fast, plain = FastSearch.of(root), Definition(root)
+        terms = some_terms(source, CRITERIA["gini"], root)
+        for normal in (Normal.along(0), Normal.of({0: 1, 1: 0.5})):
+            assert fast.known(normal) == plain.known(normal)
+            assert fast.cut_count(normal, terms) == plain.cut_count(normal, terms)
+        assert fast.cut_count(Normal.along(0), Terms(min_rows=len(root))) == 0

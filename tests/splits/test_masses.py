@@ -1,0 +1,114 @@
+"""The float formulas of the fast search, against the exact criteria."""
+
+import math
+from fractions import Fraction as F
+from itertools import product
+from operator import add, sub
+
+import pytest
+
+import exactree as et
+from exactree.criteria import CRITERIA, ERROR, GAIN_RATIO, GINI
+from exactree.data import Records
+from exactree.splits import Split
+from exactree.splits.fast.masses import MASSES, gini_change, mass_error
+from exactree.splits.fast.sieve import Sieve
+
+EACH = pytest.mark.parametrize("criterion", CRITERIA.values(), ids=CRITERIA)
+
+
+def root(*weights):
+    return Records.of(et.as_dataset([[0]] * len(weights), range(len(weights)), weights))
+
+
+def up_to(counts):
+    return product(*(range(count + 1) for count in counts))
+
+
+def mass(counts, criterion):
+    return float(sum(counts) * criterion.impurity(counts)) if any(counts) else 0
+
+
+@pytest.mark.clause("FAST-2")
+@EACH
+@pytest.mark.parametrize(
+    ("totals", "aside"), [((3, 2), 0), ((2, 3), 2), ((2, 1, 2), 0), ((1, 1, 2), 3)]
+)
+def test_a_loss_is_the_score_negated(criterion, totals, aside):
+    sieve = Sieve.at(root(*totals), criterion, 0)
+    unit = 1 if criterion.is_ratio else sum(totals) + aside
+    for left in up_to(totals):
+        table = left, tuple(map(sub, totals, left))
+        loss = sieve.cut_loss(totals, aside) if aside else sieve.cut_loss(totals)
+        if all(map(any, table)):
+            expected = pytest.approx(-float(criterion.score(table, aside)) * unit, abs=1e-13)
+            assert loss(left) == expected
+            assert (sieve.loss(table, aside) if aside else sieve.loss(table)) == expected
+        else:
+            assert loss(left) == pytest.approx(0, abs=1e-13)
+
+
+@pytest.mark.clause("FAST-2", "FAST-3")
+def test_weights_past_a_double_keep_their_precision():
+    totals, left = (2**70, 3, 2**70), (2**70 - 1, 2, 2**70)
+    assert abs(gini_change(totals)(left)) <= mass_error(sum(totals))
+    table = (2**70 + 1, 2**70), (0, 1)
+    assert Sieve.at(root(1, 1), ERROR, 0).loss(table) == -1
+
+
+@pytest.mark.clause("FAST-6")
+@pytest.mark.parametrize("name", ["gini", "entropy", "error"])
+def test_the_least_rise_is_the_clauses_sum_and_a_lower_bound(name):
+    criterion, block = CRITERIA[name], (2, 1, 2)
+    masses = MASSES[criterion.impurity]
+
+    def rise(counts, extra):
+        return mass(tuple(map(add, counts, extra)), criterion) - mass(counts, criterion)
+
+    for P, Q in product([(0, 0, 0), (1, 0, 0), (4, 1, 0), (2, 9, 3)], repeat=2):
+        assert masses.of(P) == pytest.approx(mass(P, criterion))
+        units = [(5, 0, 0), (0, 5, 0), (0, 0, 5)]
+        assert masses.rises(P, 5) == pytest.approx([rise(P, e) for e in units], abs=1e-12)
+        bound = sum(b * min(rise(P, e), rise(Q, e)) for b, e in zip(block, units, strict=True)) / 5
+        expected = math.floor(bound) if name == "error" else bound
+        assert masses.least_rise(P, block, Q) == pytest.approx(expected, abs=1e-12)
+    least = min(rise(P, x) + rise((4, 1, 0), tuple(map(sub, block, x))) for x in up_to(block))
+    assert masses.least_rise(P, block, (4, 1, 0)) <= least
+
+
+@pytest.mark.clause("FAST-3")
+def test_the_margins():
+    node, E = root(3, 4, 5), 12 * 4 / 2**46
+    assert mass_error(12) == E
+    assert Sieve.at(node, GINI, 0).margin == 2 * E
+    assert Sieve.at(node, GINI, 0.5, 7).margin == 2 * (E + 7) + 0.5 * 12
+    assert Sieve.at(node, GAIN_RATIO, 0.5).margin == 8 * E / 3 + 0.5
+    assert Sieve.at(root(1, 1), GAIN_RATIO, 0).margin == 8 * mass_error(2)
+
+
+@pytest.mark.clause("FAST-3")
+def test_where_no_bound_is_proved():
+    assert Sieve.at(root(1, 2**300 - 1), GINI, 0) is not None
+    assert Sieve.at(root(1, 2**300), GINI, 0) is None
+    node = root(4, 5)
+    assert Sieve.at(node, GAIN_RATIO, 0, 1 - mass_error(9)) is None
+    assert Sieve.at(node, GAIN_RATIO, 0, 0.99) is not None
+
+
+@pytest.mark.clause("FAST-3")
+def test_the_sieve_keeps_what_is_within_its_margin_of_the_best():
+    # Errors removed: 1, 3, 2, 1, 2. The first is dropped at the end, and the fourth at once.
+    tables = [
+        ((3, 2), (0, 1)),
+        ((3, 0), (0, 3)),
+        ((3, 1), (0, 2)),
+        ((1, 0), (2, 3)),
+        ((2, 0), (1, 3)),
+    ]
+    splits = [Split(0, ((-i,), (0,)), table, ()) for i, table in enumerate(tables)]
+    sieve = Sieve.at(root(3, 3), ERROR, 0)
+    sieve.set_margin(F(1))
+    for position, split in zip([0, 1, 1, 0, 0], splits, strict=True):
+        sieve.offer(position, split)
+    assert len(sieve.kept) == 4
+    assert sieve.survivors() == [splits[4], splits[2], splits[1]]
