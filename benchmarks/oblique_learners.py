@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -25,24 +25,28 @@ def ours(**options):
     return learn
 
 
+def _folds(count):
+    """Shuffled, since the rows of several sets come in order."""
+    return StratifiedKFold(count, shuffle=True, random_state=0)
+
+
 def tuned_stree(X, y, test):
     """Standardised, with C chosen by 3-fold cross-validation."""
     from stree import Stree
 
     model = make_pipeline(StandardScaler(), Stree(random_state=0))
-    search = GridSearchCV(model, {"stree__C": [0.01, 0.1, 1, 10]}, cv=3)
+    search = GridSearchCV(model, {"stree__C": [0.01, 0.1, 1, 10]}, cv=_folds(3))
     with warnings.catch_warnings(action="ignore"):
         search.fit(X, y)
     return search.predict(test), search.best_estimator_[-1].nodes_leaves()[1]
 
 
 def pruned_cart(X, y, test):
-    """With ccp_alpha chosen by 5-fold cross-validation among up to 20 steps of the path."""
+    """With ccp_alpha chosen by 5-fold cross-validation among all the steps of the path."""
     model = DecisionTreeClassifier(random_state=0)
     alphas = np.unique(model.cost_complexity_pruning_path(X, y).ccp_alphas.clip(0))[::-1]
-    steps = np.unique(np.geomspace(1, len(alphas), 20).round().astype(int)) - 1
     with warnings.catch_warnings(action="ignore"):
-        search = GridSearchCV(model, {"ccp_alpha": alphas[steps]}, cv=5).fit(X, y)
+        search = GridSearchCV(model, {"ccp_alpha": alphas}, cv=_folds(5)).fit(X, y)
     return search.predict(test), search.best_estimator_.get_n_leaves()
 
 

@@ -80,10 +80,10 @@ class HillClimbing(Estimated):
     seed: int = 0
 
     def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
-        points = cloud.points()
+        labels = [label for label, rows in cloud.records.by_class.items() for _ in rows]
         land = _Landscape(
-            [(*point, 1.0) for point, _, _ in points],
-            [(label, weight) for _, label, weight in points],
+            [(*point, 1.0) for point in cloud.points],
+            list(zip(labels, cloud.weights, strict=True)),
             len(cloud.records.scaled_counts),
             _loss(cloud, terms),
         )

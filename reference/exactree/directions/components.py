@@ -57,10 +57,9 @@ class ICA(Estimated):
     def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
         leading = eigenpairs(cloud.covariance())[: self.components]
         whitening = [[x / sqrt(variance) for x in vector] for variance, vector in leading]
-        points, _, weights = zip(*cloud.points(), strict=True)
-        white = [[dot(row, point) for row in whitening] for point in points]
-        total = sum(weights)
-        shares = [weight / total for weight in weights]
+        white = [[dot(row, point) for row in whitening] for point in cloud.points]
+        total = sum(cloud.weights)
+        shares = [weight / total for weight in cloud.weights]
         source = random.Random(self.seed)
         found: list[Vector] = []
         for _ in leading:
@@ -87,7 +86,7 @@ class Householder(Estimated):
     components: int = 1  # of each class: 1 is HHCART(D), and all of them HHCART(A)
 
     def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
-        for k in range(len(cloud.class_shares)):
-            for _, v in eigenpairs(cloud.covariance(k))[: self.components]:
+        for positions in cloud.members:
+            for _, v in eigenpairs(cloud.covariance(positions))[: self.components]:
                 # Of v and −v, the one far from the first axis, so that u is well defined.
                 yield from reflected_axes(v if v[0] <= 0 else [-x for x in v])

@@ -1,12 +1,11 @@
 """Directions that lead from one class to another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import combinations
-from operator import mul
 
-from exactree.directions.cloud import Cloud
+from exactree.directions.cloud import Cloud, Positions
 from exactree.directions.estimated import Estimated
 from exactree.directions.linear import Vector, dot, shifted, solve
 from exactree.splits import Terms
@@ -61,30 +60,18 @@ class LDA(_Pairwise):
         return [*solve(matrix, gaps), *(gaps if self.with_means else ())]
 
 
-# A record as (pattern vector, side ±1, weight).
-_Example = tuple[Vector, int, float]
-
-
-def _least_squares(examples: list[_Example], ridge: float) -> Vector:
-    """The plane in form (1) whose residuals come nearest to the sides, with its normal shrunk."""
-    columns = list(zip(*(pattern for pattern, _, _ in examples), strict=True))
-    _, sides, weights = zip(*examples, strict=True)
-    weighted = [list(map(mul, weights, column)) for column in columns]
-    lower = [[dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(weighted)]
-    for row in lower[:-1]:
-        row[-1] += ridge
-    return solve(lower, [[dot(column, sides) for column in weighted]])[0]
-
-
-def _widest_margin(examples: list[_Example], ridge: float, steps: int) -> Vector:
-    """Newton's method on the squared hinge: fit the records inside the margin, until they stay."""
-    inside = examples
-    for _ in range(steps):
-        plane, before = _least_squares(inside, ridge), inside
-        inside = [example for example in examples if example[1] * dot(plane, example[0]) < 1]
-        if inside == before or not inside:
-            break
-    return plane[:-1]
+def _least_squares(cloud: Cloud, low: Positions, high: Positions) -> tuple[Vector, float]:
+    """The w and b that bring w·x + b nearest to −1 on `low` and 1 on `high`, with w shrunk."""
+    both = [*low, *high]
+    weight, matrix = cloud.weigh(both), cloud.covariance(both)
+    share = cloud.weigh(high) / weight
+    ridge = 0.15 * len(matrix) / len(cloud.records) / (weight / sum(cloud.weights) or 1.0)
+    for i, row in enumerate(matrix):
+        row[i] += ridge
+    start = cloud.mean(low)
+    gap = shifted(cloud.mean(high), -1, start)
+    (w,) = solve(matrix, [[2 * share * (1 - share) * x for x in gap]])
+    return w, 2 * share - 1 - dot(w, shifted(start, share, gap))
 
 
 @dataclass(frozen=True)
@@ -93,14 +80,19 @@ class MaxMargin(_Pairwise):
 
     steps: int = 8
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
-        records, points = cloud.records, cloud.points()
-        labels, total = list(records.by_class), sum(records.scaled_counts)
-        for a, b in self._pairs(cloud):
-            sides = {labels[a]: -1, labels[b]: 1}
-            examples: list[_Example] = [
-                ((*point, 1.0), sides[label], weight * len(records) / total)
-                for point, label, weight in points
-                if label in sides
-            ]
-            yield _widest_margin(examples, 0.15 * len(cloud.columns), self.steps)
+    def _widest(self, cloud: Cloud, low: Positions, high: Positions) -> Vector:
+        """Newton's method on the squared hinge: fit the records in the margin, until they stay."""
+        points, inside = cloud.points, (list(low), list(high))
+        for _ in range(self.steps):
+            (w, b), before = _least_squares(cloud, *inside), inside
+            inside = (
+                [i for i in low if dot(w, points[i]) + b > -1],
+                [i for i in high if dot(w, points[i]) + b < 1],
+            )
+            if inside == before or not all(inside):
+                break
+        return w
+
+    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+        members = cloud.members
+        return [self._widest(cloud, members[a], members[b]) for a, b in self._pairs(cloud)]

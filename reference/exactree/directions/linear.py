@@ -51,7 +51,7 @@ def solve(matrix: Matrix, targets: Matrix) -> list[list[float]]:
 
     for i, row in enumerate(matrix):
         start = substituted(lower, row)
-        lower.append([*start, sqrt(row[i] - dot(start, start))])
+        lower.append([*start, sqrt(max(row[i] - dot(start, start), NEGLIGIBLE * row[i]))])
     # Lᵀ with its rows and columns reversed is a lower triangle too.
     flipped = [[row[j] for row in reversed(lower[j:])] for j in reversed(range(len(lower)))]
     return [substituted(flipped, substituted(lower, b)[::-1])[::-1] for b in targets]
