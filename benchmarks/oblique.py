@@ -78,8 +78,8 @@ def compare(sets, learners, repeats=2):
     return dict(zip(learners, totals, strict=True))
 
 
-def paper(sets=ELEVEN):
-    tables = [load() for load in sets.values()]
+def paper(names=("iris", "wine", "breast cancer 683", "glass", "balance")):
+    tables = [ELEVEN[name]() for name in names]
     heading("directions", "criterion", "pruning", "accuracy, %", "leaves", "CPU seconds")
     lists = [["axes"], ["axes", "pca"], ["axes", "ica"], ["axes", "lda"]]
     for setting in itertools.product(lists, ["gini", "gain_ratio"], ["ebp", "ccp"]):
@@ -124,7 +124,7 @@ def speed():
 
 EXPERIMENTS = {
     "peers": lambda: compare(ELEVEN, COMPARED),
-    "further": lambda: compare(FURTHER, COMPARED),
+    "further": lambda: compare(FURTHER, COMPARED, repeats=1),
     "paper": paper,
     "finders": finders,
     "speed": speed,

@@ -35,7 +35,7 @@ def test_the_finders_table_has_the_exhaustive_one_on_top(oblique, capsys):
 
 @pytest.mark.thorough
 def test_the_papers_experiment_has_sixteen_rows(oblique, capsys):
-    oblique.paper({"iris": oblique.ELEVEN["iris"]})
+    oblique.paper(["iris"])
     rows = [line.split("|") for line in capsys.readouterr().out.splitlines()[2:]]
     assert len(rows) == 16
     assert all(float(row[4]) > 90 for row in rows)

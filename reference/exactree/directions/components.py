@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import sqrt
+from math import fsum, sqrt
+from operator import mul
 
 from exactree.directions.cloud import Cloud
 from exactree.directions.estimated import Estimated
@@ -32,12 +33,12 @@ class PCA(Estimated):
         return [vector for _, vector in eigenpairs(cloud.covariance())[: self.components]]
 
 
-def _fast_ica_step(w: Vector, points: Matrix, shares: Vector) -> list[float]:
+def _fast_ica_step(w: Vector, points: Matrix, weighted: Matrix, shares: Vector) -> list[float]:
     """E[z·g(w·z)] − E[g′(w·z)]·w for g(u) = u/√(1 + u²), which is like tanh but needs no libm."""
-    values = [dot(w, point) for point in points]
+    values = [fsum(map(mul, w, point)) for point in points]
     damping = [1 / sqrt(1 + u * u) for u in values]
-    pulls = [p * u * d for p, u, d in zip(shares, values, damping, strict=True)]
-    return shifted(combination(pulls, points), -dot(shares, [d * d * d for d in damping]), w)
+    pulls, slope = list(map(mul, values, damping)), dot(shares, [d * d * d for d in damping])
+    return shifted([dot(pulls, column) for column in weighted], -slope, w)
 
 
 def _apart_from(others: Matrix, w: Vector) -> list[float]:
@@ -60,12 +61,13 @@ class ICA(Estimated):
         white = [[dot(row, point) for row in whitening] for point in cloud.points]
         total = sum(cloud.weights)
         shares = [weight / total for weight in cloud.weights]
+        weighted = [list(map(mul, shares, column)) for column in zip(*white, strict=True)]
         source = random.Random(self.seed)
         found: list[Vector] = []
         for _ in leading:
             w = _apart_from(found, [source.random() - 0.5 for _ in leading])
             for _ in range(self.steps):
-                w, before = _apart_from(found, _fast_ica_step(w, white, shares)), w
+                w, before = _apart_from(found, _fast_ica_step(w, white, weighted, shares)), w
                 if abs(dot(w, before)) > SETTLED:
                     break
             found.append(w)

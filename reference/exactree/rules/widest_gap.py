@@ -1,7 +1,8 @@
 """A tie-break for oblique trees, where many normals can divide a small node equally well."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from operator import mul
 from typing import Any
 
@@ -10,30 +11,36 @@ from exactree.splits import Gap, Split
 from exactree.tree import Normal
 
 
-def squared_width(split: Split, records: Records) -> Fraction:
-    """gap² over the variance of the known values along the normal: it has no unit.  [TSDT-2]"""
-    normal, gap = split.feature, split.shape
-    if not isinstance(normal, Normal) or not isinstance(gap, Gap) or gap.above is None:
-        # The first child's indicator stands in for a projection: its gap is 1.
-        first, total = sum(split.table[0]), sum(map(sum, split.table))
-        return Fraction(total * total, first * (total - first))
+def _variance(records: Records, normal: Normal) -> Fraction:
+    """Of the known values along a normal."""
     table, rows = records.data.table, records.rows
+    column: Any
     if normal.axis is None:
-        column: Any = normal.project(table, rows).values
-        width = gap.above - gap.below
+        projection = normal.project(table, rows)
+        column, denominator = projection.values, projection.denominator or 1
     else:
-        scaled, doubles = table.scaled(normal.axis), table.columns[normal.axis]
-        column = scaled.numerators
-        by_double = {doubles[row]: column[row] for row in rows}
-        width = by_double[gap.above] - by_double[gap.below]
+        scaled = table.scaled(normal.axis)
+        column, denominator = scaled.numerators, scaled.denominator
     known = [row for row in rows if column[row] == column[row]]
     values = weighted = [column[row] for row in known]
     if records.weights is not None:
         weighted = [records.weights[row] * column[row] for row in known]
-    n = records.weigh(known)
-    return Fraction((n * int(width)) ** 2, n * sum(map(mul, weighted, values)) - sum(weighted) ** 2)
+    n, squares = records.weigh(known), sum(map(mul, weighted, values))
+    return Fraction(n * squares - sum(weighted) ** 2, (n * denominator) ** 2)
+
+
+def _squared_width(variance: Callable[[Normal], Fraction], split: Split) -> Fraction:
+    normal, gap = split.feature, split.shape
+    if isinstance(normal, Normal) and isinstance(gap, Gap) and gap.above is not None:
+        below, above = gap.ends
+        return (above - below) ** 2 / variance(normal)
+    # The first child's indicator stands in for a projection: its gap is 1.
+    share = Fraction(sum(split.table[0]), sum(map(sum, split.table)))
+    return 1 / (share * (1 - share))
 
 
 def widest_gap(winners: Sequence[Split], records: Records) -> Split:
-    """The tied split with the widest gap, and the first of those.  [TSDT-2]"""
-    return max(winners, key=lambda split: squared_width(split, records))
+    """The tied split with the widest gap, in standard deviations; the first of those.  [TSDT-2]"""
+    if len(winners) == 1:
+        return winners[0]
+    return max(winners, key=partial(_squared_width, cache(partial(_variance, records))))
