@@ -27,6 +27,8 @@ def label_findings(site: Site) -> Iterator[Finding]:
     counts = records.scaled_counts if records else site.parent_counts
     if counts[label] == max(counts) or not _states_label(site.node):
         return
+    if not records and (pruner := site.rules.dialect.pruning) and pruner.moves_empty_leaves:
+        return  # [C45-9]
     gap = Fraction(max(counts) - counts[label], records.scale)
     if gap <= site.rules.dialect.voting.tolerance:
         return

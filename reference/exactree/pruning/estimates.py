@@ -49,6 +49,10 @@ class ByEstimate(Pruner):
     def moves_splits(self) -> bool:
         return self.rule().raising
 
+    @property
+    def moves_empty_leaves(self) -> bool:
+        return self.rule().raising and self.rule().labelling == "sticky"
+
 
 @dataclass(frozen=True)
 class Pessimistic(ByEstimate):

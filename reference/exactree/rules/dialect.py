@@ -76,6 +76,11 @@ class Pruner(ABC):
         return False
 
     @property
+    def moves_empty_leaves(self) -> bool:
+        """Whether an empty leaf can keep its label under a parent with another majority."""
+        return False
+
+    @property
     def is_local(self) -> bool:
         """Whether each node's fate follows from its own subtree alone."""
         return True
