@@ -11,7 +11,7 @@ from exactree.criteria import ENTROPY, Criterion
 from exactree.data import Records
 from exactree.directions import candidate_features
 from exactree.errors import OracleError, UndecidedError
-from exactree.oracle import Scope, Subject, audit_subjects
+from exactree.oracle import Finding, Scope, Subject, Verdict, audit_subjects
 from exactree.oracle.observed import Observed, observe
 from exactree.rules import Rulebook
 from exactree.rules.fractional import FractionalCases
@@ -305,3 +305,11 @@ def test_a_search_that_miscounts_accuses_nobody(change, monkeypatch):
     with pytest.raises(OracleError, match="the search and a recount disagree at node 0"):
         audit_subjects([Subject(tree, data, et.resolve("cart"))])
     assert et.audit(tree, data, definition=True).findings[0].better.score == F(3, 8)
+
+
+@pytest.mark.clause("AUD-3")
+def test_what_an_importer_found_comes_first():
+    tree = tree_of(1, LINE)
+    fault = Finding(Verdict.VIOLATES, "AUD-3", "a stored NaN", tree, 0)
+    report = audit_subjects([Subject(tree, LINE, SPREADING, member=2, faults=(fault,))])
+    assert [(f.clause, f.member) for f in report.findings] == [("AUD-3", 2), ("HUNT-6", 2)]

@@ -8,7 +8,7 @@ import pytest
 import exactree as et
 from exactree.criteria import ENTROPY, GAIN_RATIO, GINI
 from exactree.data import Records
-from exactree.oracle.noise import Noise, Wary
+from exactree.oracle.noise import Noise, Wary, pruning_error
 from exactree.rules import Limits, Rulebook
 from exactree.splits import Definition, Terms
 from exactree.tree import Leaf, Stated
@@ -154,3 +154,11 @@ def test_rounding_hides_no_violation_at_the_same_node():
         ("rounding", "STOP-3", 0),
         ("violates", "STOP-5", 0),
     ]
+
+
+def test_a_pruners_error_grows_with_the_rows_only_if_sums_are_inexact():
+    whole, gappy = Records.of(rows(1, 1, 1)), Records.of(et.as_dataset([[0], [None]], [0, 1]))
+    c45 = replace(et.resolve("c45"), precision=U)
+    assert pruning_error(whole, c45) == pruning_error(gappy, COARSE) == 64 * U
+    assert pruning_error(NODE, COARSE) == 64 * U + 2 * 3 * U
+    assert pruning_error(gappy, c45) == 64 * U + 2 * 2 * U

@@ -65,8 +65,8 @@ def test_each_difference_is_put_in_words():
 @pytest.mark.clause("AUD-5")
 @pytest.mark.parametrize("way", [-1, 1])
 def test_a_pruners_threshold_may_be_off_by_its_error_and_no_more(way):
-    # The weakest link has the strength 1/18. There are 9 rows, and 7 nodes before pruning.
-    error, tree = 64 * CART.precision * (9 + 7), et.fit(STRAY, alpha=0.1 if way < 0 else 0)
+    # The weakest link has the strength 1/18.
+    error, tree = 64 * CART.precision, et.fit(STRAY, alpha=0.1 if way < 0 else 0)
     for off, verdict in [(error * F(999, 1000), "rounding"), (error * F(1001, 1000), "violates")]:
         assert judged(tree, STRAY, alpha=F(1, 18) + way * off) == [(verdict, "PRUNE-11", 2)]
 

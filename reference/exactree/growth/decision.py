@@ -28,11 +28,11 @@ class Decision:
 def decide(search: Search, depth: int, parent_majority: int, rules: Rulebook) -> Decision:
     """Stop; or list normals, find a threshold for each, and keep the best.  [TWO-1]"""
     records = search.records
-    if stop := rules.stop_before_search(records, depth):
+    if stop := rules.stop_before_search(records, depth):  # [HUNT-2], and the limits
         label = records.majority if records else parent_majority  # [HUNT-3], erratum E10
         return Decision(rules, records, depth, Leaf(label, records.counts), stop)
-    normals = rules.normals(records)
-    split = rules.best_split(search, normals)
+    normals = rules.normals(records)  # step 2, stage one  [TWO-2]
+    split = rules.best_split(search, normals)  # step 3, stage two  [TWO-3] [TWO-4]
     if (stop := rules.stop_after_search(split, records)) or split is None:
         leaf = Leaf(records.majority, records.counts)
         return Decision(rules, records, depth, leaf, stop, normals, split)

@@ -101,7 +101,7 @@ def convention_findings(site: Site, branch: Branch, split: Split) -> Iterator[Fi
     dialect, records, test = site.rules.dialect, site.records, branch.test
     gap = split.shape
     if isinstance(test, Hyperplane) and isinstance(gap, Gap) and gap.above is not None:
-        clause = dialect.placement.objection(test, gap, records.data.table)
+        clause = dialect.placement.objection(test, gap, records.data.counted)
         if clause is not None:
             message = f"the threshold cuts legally, but is not where {dialect.name} puts it"
             yield site.finding(Verdict.CONFORMS, Objection(clause, message, split, split))

@@ -10,7 +10,8 @@ from typing import Any
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
 from exactree.exact import Rational
-from exactree.rules import Rulebook, Selection, Shortfall
+from exactree.rules import Dialect, Rulebook, Selection, Shortfall
+from exactree.rules.fractional import FractionalCases
 from exactree.splits import Feature, Search, Split, Terms
 
 # Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
@@ -74,6 +75,13 @@ class Noise:
             ),
             rules.total_weight,
         )
+
+
+def pruning_error(root: Records, dialect: Dialect) -> Rational:
+    """The error of a pruner's threshold, as a share of the root's weight.  [AUD-5]"""
+    has_fractions = isinstance(dialect.missing, FractionalCases) and root.data.table.incomplete
+    is_exact = not has_fractions and not Noise.below(root, dialect.precision).weight
+    return dialect.precision * (64 if is_exact else 64 + 2 * len(root))
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ def _shape(test: Condition, records: Records, known: list[Records]) -> Gap | Gro
 def _form_flaw(
     test: Condition, split: Split, records: Records, terms: Terms
 ) -> tuple[str, str] | None:
-    """Whether the definition would list this split.  [SPLIT-8]"""
+    """Whether the definition would list this split.  [SPLIT-8] [SPLIT-10]"""
     shape = split.shape
     if isinstance(shape, Gap):
         is_axis = isinstance(test, Hyperplane) and test.normal.axis is not None

@@ -8,7 +8,7 @@ from exactree.data import Dataset, Records
 from exactree.errors import TreeError
 from exactree.exact import Rational
 from exactree.growth import grow, workshop_for
-from exactree.oracle.noise import Wary
+from exactree.oracle.noise import Wary, pruning_error
 from exactree.oracle.origins import origin_findings
 from exactree.oracle.rebuilding import grafted, regrown
 from exactree.oracle.report import Finding, Verdict
@@ -75,7 +75,7 @@ class _Trial:
         found = self._differences(counted, 0)
         if not found:
             return []
-        error = 64 * self.dialect.precision * (len(self.for_growing) + unpruned.node_count)
+        error = pruning_error(Records.of(self.for_growing), self.dialect)
         less, more = self._differences(counted, -error), self._differences(counted, error)
         lasting = {i: kind for i, kind in less.items() if kind == "kept" or more.get(i) == kind}
         lasting |= {i: kind for i, kind in more.items() if kind == "cut"}

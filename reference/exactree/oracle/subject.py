@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from exactree.data import Dataset, Label
+from exactree.oracle.report import Finding
 from exactree.rules import Dialect
 from exactree.tree import Tree
 
@@ -33,3 +34,4 @@ class Subject:
     unpruned: Tree | None = None  # the very tree that was pruned, on the user's word
     refitted: Tree | None = None  # a guess at it, which can confirm but never refute
     member: int | None = None  # its place in an ensemble
+    faults: tuple[Finding, ...] = ()  # what an importer found while reading, such as a stored NaN

@@ -51,7 +51,8 @@ def _examine(subject: Subject, nodes: NodeAudit) -> tuple[list[Finding], list[st
     if subject.predictions is not None:
         findings += prediction_findings(tree, data, subject.predictions)
     near = near_rows(tree, data.table, dialect.precision)
-    findings = [replace(f, member=subject.member) for f in in_doubt(findings, tree, near)]
+    findings = [*subject.faults, *in_doubt(findings, tree, near)]
+    findings = [replace(finding, member=subject.member) for finding in findings]
     return findings, [*subject.unchecked, *unchecked], list(near_notes(near))
 
 

@@ -53,12 +53,16 @@ class Origin(NamedTuple):
     place: int
 
 
-def _label(node: Node, records: Records, parent_label: int, rule: Rule) -> int:
-    counts = records.scaled_counts
-    is_kept = rule.labelling == "sticky" and counts[node.label] == max(counts)
-    if is_kept or rule.labelling == "fixed":
-        return node.label
-    return records.majority if records else parent_label
+def _relabelled(node: Node, records: Records, parent_label: int, rule: Rule) -> Node:
+    """The node with the label and the counts that these records give it."""
+    if rule.labelling == "fixed":
+        return node
+    label, counts = records.majority if records else parent_label, records.scaled_counts
+    if rule.labelling == "sticky" and counts[node.label] == max(counts):
+        label = node.label
+    if isinstance(node, Leaf):
+        return Leaf(label, records.counts)
+    return replace(node, label=label, counts=records.counts, stated=None)
 
 
 def _leaf_cost(records: Records, label: int, rule: Rule) -> Exact:
@@ -97,42 +101,44 @@ def choose(as_leaf: Exact, as_subtree: Exact, as_raised: Exact | None, slack: Ra
     return "raise" if as_raised is not None and as_raised <= as_subtree + slack else "keep"
 
 
+def _compared(
+    tree: Origin, costs: Sequence[Exact], records: Records, parts: Sequence[Records], rule: Rule
+) -> Comparison:
+    """Weigh a branch, whose pruned children have these costs, against its replacements."""
+    branch, children, place = tree
+    assert isinstance(branch, Branch)
+    as_leaf = _leaf_cost(records, branch.label, rule)
+    as_subtree = sum(costs) + errors_staying(branch, records, parts)
+    largest = max(reversed(range(len(parts))), key=lambda j: parts[j].weight)
+    as_raised = _cost_if_raised(children[largest], records, rule) if rule.raising else None
+    action = choose(as_leaf, as_subtree, as_raised, rule.slack) if rule.prunes else "keep"
+    below = tuple(child.place for child in children)
+    figures = records.counts, tuple(costs), as_leaf, as_subtree, as_raised, largest
+    return Comparison(rule.clause, place, branch, below, *figures, rule.slack, action)
+
+
 def _prune(
     tree: Origin, records: Records, parent_label: int, rule: Rule, observer: Observer | None
 ) -> Call[tuple[Origin, Exact]]:
     """Prune the children, and then decide about the node.  [PRUNE-3]"""
-    node, label = tree.node, _label(tree.node, records, parent_label, rule)
-    counts = node.counts if rule.labelling == "fixed" else records.counts
-    stated = node.stated if rule.labelling == "fixed" else None
-    leaf, as_leaf = (
-        Origin(Leaf(label, counts, stated), (), tree.place),
-        _leaf_cost(records, label, rule),
-    )
+    node = _relabelled(tree.node, records, parent_label, rule)
     if isinstance(node, Leaf):
-        return leaf, as_leaf
-    node = replace(node, label=label, counts=counts, stated=stated)
+        return Origin(node, (), tree.place), _leaf_cost(records, node.label, rule)
     parts = partition(records, node.test, node.missing)
     children, costs = [], []
     for child, part in zip(tree.children, parts, strict=True):
-        pruned, cost = yield _prune(child, part, label, rule, observer)
+        pruned, cost = yield _prune(child, part, node.label, rule, observer)
         children.append(pruned)
         costs.append(cost)
-    kept, as_subtree = (
-        Origin(node, children, tree.place),
-        sum(costs) + errors_staying(node, records, parts),
-    )
-    if not rule.prunes:
-        return kept, as_subtree
-    largest = max(reversed(range(len(parts))), key=lambda j: parts[j].weight)
-    as_raised = _cost_if_raised(children[largest], records, rule) if rule.raising else None
-    action = choose(as_leaf, as_subtree, as_raised, rule.slack)
+    kept = Origin(node, children, tree.place)
+    comparison = _compared(kept, costs, records, parts, rule)
     if observer is not None:
-        below = tuple(child.place for child in children)
-        figures = records.counts, tuple(costs), as_leaf, as_subtree, as_raised, largest
-        observer(Comparison(rule.clause, tree.place, node, below, *figures, rule.slack, action))
-    if action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
-        return (yield _prune(children[largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
-    return (leaf, as_leaf) if action == "replace" else (kept, as_subtree)  # [PRUNE-4]
+        observer(comparison)
+    if comparison.action == "replace":  # [PRUNE-4]
+        return Origin(node.as_leaf(), (), tree.place), comparison.as_leaf
+    if comparison.action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
+        return (yield _prune(children[comparison.largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
+    return kept, comparison.as_subtree
 
 
 def prune_bottom_up(

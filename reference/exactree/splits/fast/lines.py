@@ -114,7 +114,10 @@ class Frame:
         return room < 0 or room < masses.least_rise(before, list(map(sub, through, before)), after)
 
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
-        """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
+        """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]
+
+        `low` must also not lie past the sieve's frontier, where one is set.
+        """
         return (
             (self.sieve.frontier is None or sum(low) <= self.sieve.frontier)
             and self.head_rows + sum(high) >= self.terms.min_rows

@@ -105,6 +105,7 @@ def partition_contenders(
         if first and not first[0].isolates_missing:
             return [replace(first[0], any_partition=True)]
     elif len(totals) == 2 and best_only and not (sieve.masses.is_integral or sieve.is_ratio):
+        # The ordering holds every optimum only for a strictly concave mass: all but the integral.
         found, was_limited = _best_of(_ordered_sides(items), totals, counted, terms, sieve)
         if not was_limited:
             return found
