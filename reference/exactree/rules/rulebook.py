@@ -76,9 +76,10 @@ class Rulebook:
         """The canonical one of the legal splits.  [TIE-3]"""
         tie_break = self.dialect.tie_break
         winners = self.winners(search, normals, ties=tie_break is not None)
-        if tie_break is not None and len(winners) > 1:
-            return tie_break(winners, search.records)
-        return winners[0] if winners else None
+        if not winners:
+            return None
+        is_tie = len(winners) > 1 or winners[0].any_partition
+        return tie_break(winners, search.records) if tie_break and is_tie else winners[0]
 
     def stop_after_search(self, split: Split | None, records: Records) -> Stop | None:
         if split is None:  # [HUNT-4], erratum E11
