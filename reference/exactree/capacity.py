@@ -13,6 +13,7 @@ MAX_FILE_BYTES = 16 * 2**30
 MAX_LINE_BYTES = 16 * 2**20
 MAX_TREE_BYTES = 256 * 2**20
 MAX_NUMBER_LENGTH = 4_000
+MAX_SCALE_BITS = 3_000
 
 # A column with this many rows and no repeated value identifies rows instead of describing them.
 IDENTIFIER_ROWS = 100

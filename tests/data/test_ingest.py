@@ -76,6 +76,13 @@ def test_rows_for_a_tree_are_matched_by_name():
         as_table([[1, 2, 3]], attributes)
 
 
+@pytest.mark.clause("DATA-4")
+def test_a_value_is_known_whether_it_comes_as_text_or_not():
+    attributes = (Attribute("a", "nominal", ("FALSE", "TRUE")), Attribute("b", "nominal", (1, 2)))
+    rows = [[True, "2"], ["true", 3]]
+    assert as_table(rows, attributes).rows() == [("TRUE", 2), (None, None)]
+
+
 @pytest.mark.clause("DATA-2", "DATA-3", "DATA-4", "NUM-1")
 @pytest.mark.parametrize(
     ("X", "y", "settings", "message"),
@@ -97,6 +104,7 @@ def test_rows_for_a_tree_are_matched_by_name():
         ([[1], [2]], [0, 1], {"weights": [1, -2]}, "row 2: the weight -2 is negative"),
         ([[1], [2]], [0, 1], {"weights": [1, math.nan]}, "row 2: the weight nan"),
         ([[1], [2]], [0, 1], {"weights": [0, 0]}, "every weight is zero"),
+        ([[1], [2]], [0, 1], {"weights": [1, Fraction(1, 3**3000)]}, "common denominator"),
         ([[1], [2]], [0, 1], {"weights": [1]}, "1 weights for 2 rows"),
         ([[1], [2]], [0, 1], {"nominal": ["z"]}, "no column 'z'"),
         ([["a"], ["b"]], [0, 1], {"ordinal": {0: ["a"]}}, "row 2.*'b' is not among 'a'"),

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from exactree.data.schema import Attribute, Label, in_sorted_order
+from exactree.data.spellings import Spellings
 from exactree.data.table import UNSEEN
 from exactree.errors import DataError
 
@@ -70,13 +71,19 @@ def distinct(cells: Cells, column: str) -> tuple[Label, ...]:
 def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> list[float]:
     """A nominal or ordinal column as indices into its declared values.  [DATA-2]"""
     codes: dict[Any, float] = {value: code for code, value in enumerate(attribute.values)}
-    for value in distinct(cells, attribute.name):
-        if value not in codes and not allow_unseen:
+    strangers = [value for value in distinct(cells, attribute.name) if value not in codes]
+    spellings = Spellings(attribute.values if strangers else ())
+    for value in strangers:
+        # One reader's "TRUE" or "1" is another's True or 1. Text is never taken for other text.
+        twin = spellings.find(str(value))
+        if twin is not None and isinstance(twin, str) != isinstance(value, str):
+            codes[value] = codes[twin]
+        elif allow_unseen:
+            codes[value] = UNSEEN
+        else:
             known = ", ".join(map(repr, attribute.values[:8])) + ", …" * (len(attribute.values) > 8)
-            raise _bad_cell(
-                list(cells).index(value), attribute.name, value, f"is not among {known}"
-            )
-        codes.setdefault(value, UNSEEN)
+            problem = f"is not among {known}"
+            raise _bad_cell(list(cells).index(value), attribute.name, value, problem)
     return [codes.get(cell, math.nan) for cell in cells]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
+from exactree.capacity import MAX_SCALE_BITS
 from exactree.data.schema import Label, Schema
 from exactree.data.table import Table
 from exactree.errors import DataError
@@ -52,6 +53,10 @@ class Dataset:
         if len(weights) != len(self):
             raise DataError(f"there are {len(weights):,} weights for {len(self):,} rows")
         scale = math.lcm(*{weight.denominator for weight in weights})
+        if scale.bit_length() > MAX_SCALE_BITS:  # a tree with such counts could not be saved
+            raise DataError(
+                f"the weights' common denominator is past 2^{MAX_SCALE_BITS}; round them"
+            )
         integers = [weight.numerator * (scale // weight.denominator) for weight in weights]
         if min(integers) < 0:
             row = integers.index(min(integers))

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
 from exactree.data import Attribute, Dataset, Schema, conformed
+from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.c45 import J48, WEKA_TOLERANCE
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import parse
 from exactree.importers.j48_text import Line, printout_of
-from exactree.importers.spellings import Spellings
 from exactree.importers.training import require_weighty
 from exactree.pruning import recounted
 from exactree.rules.snapping import SnappedWithTolerance

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
+from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.rpart import RPART
 from exactree.errors import TreeError
 from exactree.exact import Rational
-from exactree.importers.spellings import Spellings
 from exactree.importers.training import require_weighty
 from exactree.rules.surrogates import BySurrogates, by_side, larger, with_sizes
 from exactree.tree import (

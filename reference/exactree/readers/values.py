@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Mapping, Sequence
 
 from exactree.data import UNSEEN, Label
-from exactree.importers.spellings import Spellings
+from exactree.data.spellings import Spellings
 from exactree.readers.columns import Gathered
 from exactree.readers.numbers import UnreadableError
 from exactree.readers.roles import folded, some

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 
-from exactree.data import Label
+from exactree.data.schema import Label
 
 
 def _loosely(label: Label) -> object:
