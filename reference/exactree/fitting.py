@@ -39,8 +39,8 @@ def induce(
 def fit(
     X: Any,
     y: Any = None,
-    *,
     weights: Any = None,
+    *,
     dialect: str | Dialect = "cart",
     observer: Observer | None = None,
     executor: Executor | None = None,

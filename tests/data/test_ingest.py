@@ -62,6 +62,7 @@ def test_a_frame_declares_its_categories():
     )
     data = et.as_dataset(frame, pd.Series(["b", "a", "b"], name="kind"))
     assert data.schema.attributes[0] == Attribute("size", "ordinal", ("S", "M", "L"))
+    assert et.as_dataset(frame.to_numpy(), [0, 1, 0]).table.rows() == data.table.rows()
     assert (data.table.rows()[1], data.target) == ((None, None, None), "kind")
 
 

@@ -67,6 +67,7 @@ def test_the_sklearn_dialects_threshold_and_refusals():
     tree = et.fit([[0.1], [0.2]], [0, 1], dialect="sklearn")
     assert tree.nodes[0].test.threshold == Fraction("0.15000000223517418")
     assert tree.predict([[0.15], [None]]) == [1, 1]
+    assert et.fit([[False], [True]], [0, 1], dialect="sklearn").predict([[True]]) == [1]
     with pytest.raises(DataError, match="too large for the single precision"):
         et.fit([[1e39], [0]], [0, 1], dialect="sklearn")
     with pytest.raises(DataError, match="'x0' is nominal"):

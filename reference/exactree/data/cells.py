@@ -20,9 +20,10 @@ _EXACT_INTEGERS = 2**53
 
 
 def plain(cell: Any) -> Any:
-    """A NumPy scalar as Python's own, and None for None and NaN.  [DATA-2]"""
+    """A NumPy scalar as Python's own, and None for NaN and for pandas' NA.  [DATA-2]"""
     cell = cell.item() if hasattr(cell, "item") and not hasattr(cell, "__len__") else cell
-    return None if isinstance(cell, float) and math.isnan(cell) else cell
+    is_missing = math.isnan(cell) if isinstance(cell, float) else type(cell).__name__ == "NAType"
+    return None if is_missing else cell
 
 
 def _bad_cell(row: int, column: str, cell: object, problem: str) -> DataError:
@@ -36,7 +37,7 @@ def _double(cell: Any, row: int, column: str) -> float:
     if not isinstance(cell, numbers.Real | Decimal):
         raise _bad_cell(row, column, cell, "is not a number, but the column is numeric")
     if isinstance(cell, int) and (cell.bit_length() > 1023 or float(cell) != cell):
-        raise _bad_cell(row, column, Decimal(cell), "is an integer that a double cannot hold")
+        raise DataError(f"row {row + 1}, column {column!r}: a double cannot hold this integer")
     if math.isinf(cell):
         raise _bad_cell(row, column, cell, "is infinite")
     return float(cell)

@@ -25,7 +25,8 @@ class Rulebook:
     @classmethod
     def of(cls, dialect: Dialect, root: Records) -> Rulebook:
         for attribute in root.data.table.attributes:
-            if attribute.kind == "nominal" and dialect.nominal_split is None:
+            is_flag = all(isinstance(value, bool) for value in attribute.values)
+            if attribute.kind == "nominal" and dialect.nominal_split is None and not is_flag:
                 raise DataError(
                     f"column {attribute.name!r} is nominal, which the {dialect.name} dialect does "
                     "not split; encode it as numbers, or use the cart dialect"
