@@ -69,7 +69,7 @@ class _Trial:
             counted = pruner.nudged(error)(counted, data, workshop_for(self.dialect))
         return differences(self.tree, counted, Records.of(self.for_growing))
 
-    def findings(self, unpruned: Tree) -> list[tuple[Finding, Difference]]:
+    def findings(self, unpruned: Tree) -> list[Finding]:
         """A difference is rounding if a nudge in its own direction removes it.  [AUD-9]"""
         counted = recounted(unpruned, self.for_growing)
         found = self._differences(counted, 0)
@@ -81,7 +81,7 @@ class _Trial:
         lasting |= {i: kind for i, kind in more.items() if kind == "cut"}
         verdict, clause = Verdict.VIOLATES if lasting else Verdict.ROUNDING, self.passes[-1].clause
         return [
-            (Finding(verdict, clause, _MESSAGES[kind], self.tree, index), kind)
+            Finding(verdict, clause, _MESSAGES[kind], self.tree, index)
             for index, kind in sorted((lasting or found).items())
         ]
 
@@ -98,10 +98,10 @@ class _Trial:
         is_local = not whole and all(pruner.is_local for pruner in self.passes)
         firm = [
             finding
-            for finding, kind in found
+            for finding in found
             if finding.verdict is Verdict.ROUNDING
             or not rebuilt.tied
-            or (is_local and (kind == "kept" or finding.node not in rebuilt.tied))
+            or (is_local and finding.node not in rebuilt.tied)
         ]
         unchecked = [_TIED] * (len(firm) < len(found))
         if unchecked and any(p.moves_splits for p in self.passes):
@@ -120,15 +120,15 @@ class _Trial:
         return [replace(finding, verdict=Verdict.ROUNDING) for finding in findings]
 
 
-def _step_by_step(trial: _Trial, unpruned: Tree, scope: Scope, nodes: NodeAudit) -> Outcome:
+def _step_by_step(trial: _Trial, unpruned: Tree, nodes: NodeAudit) -> Outcome:
     """Audit the unpruned tree as one in its own right, and then the pruning of it."""
     if unpruned.attributes != trial.tree.attributes or unpruned.schema != trial.tree.schema:
         raise TreeError("the unpruned tree has other columns or classes than the pruned one")
     rules = replace(trial.dialect, pruning=None)
-    findings, unchecked = audit_pruned(Subject(unpruned, trial.for_growing, rules, scope), nodes)
+    findings, unchecked = audit_pruned(Subject(unpruned, trial.for_growing, rules), nodes)
     findings = [replace(f, message=f"in the unpruned tree, {f.message}") for f in findings]
     last = replace(trial, passes=trial.passes[-1:])
-    found = [finding for finding, _ in last.findings(unpruned)]
+    found = last.findings(unpruned)
     if found and last.passes[0].draws_rows:
         return findings, [*unchecked, _DRAWN]
     return findings + found, unchecked
@@ -147,12 +147,12 @@ def audit_pruned(subject: Subject, nodes: NodeAudit) -> Outcome:
     if subject.scope < Scope.ALL:
         return findings, ["the pruning, as the growth could not be judged in full"]
     if subject.unpruned is not None:
-        more, unchecked = _step_by_step(trial, subject.unpruned, subject.scope, nodes)
+        more, unchecked = _step_by_step(trial, subject.unpruned, nodes)
         return findings + more, unchecked
     if own is Scope.SPLITS and any(f.verdict is Verdict.VIOLATES for f in findings):
         return findings, ["the pruning, as the tree is at fault already"]
     if subject.refitted is not None:
-        more, unchecked = _step_by_step(trial, subject.refitted, subject.scope, nodes)
+        more, unchecked = _step_by_step(trial, subject.refitted, nodes)
         if not any(finding.verdict is Verdict.VIOLATES for finding in more):
             return findings + [f for f in more if f.tree is tree], unchecked
     more, unchecked = trial.against_rebuilt()
