@@ -60,6 +60,8 @@ class Mutant:
         text = f"class Holder:\n{'' if owner else ' '}" + (
             self.source if owner else self.source.replace("\n", "\n ")
         )
+        if live.__code__.co_freevars:  # keep the cell of `super()`, even if the call has gone
+            text += "        __class__\n"
         scope = dict(vars(module))
         exec(compile(text, "<mutant>", "exec", __future__.annotations.compiler_flag), scope)
         for part in ("__code__", "__defaults__", "__kwdefaults__"):

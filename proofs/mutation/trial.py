@@ -100,7 +100,8 @@ class Trial:
 
     def _measure(self) -> None:
         """Run each new test on the code as it is."""
-        with shelve.open(STORE / "tests") as known:
+        version = digest("".join((SOURCE / file).read_text() for file in self.watched))
+        with shelve.open(STORE / f"tests-{version}") as known:
             measured, status = forked(
                 lambda: self._measured([t for t in self.tests if t not in known])
             )

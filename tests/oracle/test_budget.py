@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import exactree as et
-from exactree.oracle.budget import passed_over
+from exactree.oracle.budget import _ranks, passed_over
 from exactree.tree import Branch
 from tests.oracle.test_audit import LINE, cut, groups, outcome, tree_of
 from tests.strategies import seeds
@@ -95,3 +95,19 @@ def test_a_leaf_that_rounding_may_have_stopped_is_in_no_queue():
         return [finding.verdict for finding in report.findings if finding.clause == "STOP-7"]
 
     assert (verdicts(0.811278124459132), verdicts(0.8)) == (["rounding"], ["violates"])
+
+
+def test_priorities_within_the_tolerance_share_a_rank():
+    assert _ranks({1: 9, 2: 0, 3: 3, 4: 1}, 1) == {2: 0, 4: 0, 3: 1, 1: 2}
+
+
+def test_a_branch_that_divides_nothing_gains_nothing():
+    def found(data, criterion):
+        tree = tree_of(cut(0, cut(9, 0, 0), max(data.y[2:])), data)
+        report = et.audit(tree, data, max_leaves=3, criterion=criterion)
+        return [(f.clause, f.node, f.gap) for f in report.findings]
+
+    # It shares the lowest rank: here with the waiting leaves, and in XOR with the root.
+    assert found(halves(1), "entropy") == [("SPLIT-10", 1, None)]
+    xor = et.as_dataset([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    assert found(xor, "gini") == [("SPLIT-10", 1, None), ("STOP-7", 4, F(1, 4))]

@@ -313,3 +313,36 @@ def test_what_an_importer_found_comes_first():
     fault = Finding(Verdict.VIOLATES, "AUD-3", "a stored NaN", tree, 0)
     report = audit_subjects([Subject(tree, LINE, SPREADING, member=2, faults=(fault,))])
     assert [(f.clause, f.member) for f in report.findings] == [("AUD-3", 2), ("HUNT-6", 2)]
+
+
+@pytest.mark.clause("AUD-1")
+def test_a_branch_gets_one_violation_however_much_is_wrong_with_it():
+    at_root = [f for f in outcome(cut(1, 0, 1), max_depth=0, min_gain=1) if f[2] == 0]
+    assert at_root == [("violates", "STOP-1", 0)]
+    assert outcome(EACH, LETTERS, max_depth=0) == [("violates", "SPLIT-2", 0)]
+
+
+@pytest.mark.clause("STOP-5")
+def test_a_split_must_gain_the_whole_tree_enough():
+    assert outcome(cut(0, 0, 1), min_weighted_gain=0.4) == [("violates", "STOP-5", 0)]
+
+
+@pytest.mark.clause("AUD-8", "MISS-4")
+def test_a_missing_surrogate_is_a_departure():
+    twins = et.as_dataset([[x, x] for x in range(4)], [0, 0, 1, 1])
+    tree = et.fit(twins, dialect="rpart", min_split=2, min_leaf=1, max_surrogates=0)
+    assert et.audit(tree, twins, strict=True).ok
+    assert [d.clause for d in et.audit(tree, twins, max_surrogates=1).departures] == ["RPART-5"]
+
+
+@pytest.mark.clause("STOP-1")
+def test_depth_counts_the_tests_above_a_node():
+    data, shape = et.as_dataset([[0], [1], [2]], [0, 1, 0]), cut(0, 0, cut(1, 1, 0))
+    assert outcome(shape, data, max_depth=2) == []
+    assert outcome(shape, data, max_depth=1) == [("violates", "STOP-1", 2)]
+
+
+@pytest.mark.clause("AUD-4")
+def test_wrong_answers_are_one_more_finding():
+    subject = Subject(tree_of(1, LINE), LINE, SPREADING, predictions=[0] * 4)
+    assert [f.clause for f in audit_subjects([subject]).findings] == ["HUNT-6", "AUD-4"]

@@ -87,3 +87,7 @@ def test_the_band_follows_the_dialects_precision():
     tree, cart = tree_of(slanted([1, 1], F("0.31")), data), et.resolve("cart")
     assert not et.audit(tree, data).notes
     assert et.audit(tree, data, dialect=replace(cart, precision=EPSILON)).notes
+
+
+def test_a_column_with_no_value_puts_no_row_in_doubt():
+    assert near(slanted([1, 1], F("0.1")), [[0.1, float("nan")], [0, float("nan")]]) == {}

@@ -162,3 +162,15 @@ def test_a_pruners_error_grows_with_the_rows_only_if_sums_are_inexact():
     assert pruning_error(whole, c45) == pruning_error(gappy, COARSE) == 64 * U
     assert pruning_error(NODE, COARSE) == 64 * U + 2 * 3 * U
     assert pruning_error(gappy, c45) == 64 * U + 2 * 2 * U
+
+
+@pytest.mark.clause("GAIN-4", "TWO-3")
+def test_a_gap_is_held_to_the_error_of_the_criterion_that_measured_it():
+    def verdict(precision, **options):
+        dialect = replace(COARSE, precision=precision)
+        return outcome(cut(1, 1, 1), THIRDS, dialect=dialect, max_depth=1, **options)[0][0]
+
+    gap = F(2, 5) * F(4, 9)  # in Gini. In entropy it is twice that, but the error is 16 times.
+    just = U * gap / GAIN
+    assert (verdict(just), verdict(just * F(999, 1000))) == ("rounding", "violates")
+    assert verdict(just / 2, threshold_criterion="entropy") == "rounding"

@@ -1,7 +1,9 @@
 """The audit of a pruned tree that came without the tree that it was pruned from."""
 
+import random
 from dataclasses import replace
 from fractions import Fraction as F
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +11,7 @@ from hypothesis import given, settings
 import exactree as et
 from exactree.data import Records
 from exactree.errors import TreeError
-from exactree.oracle import Scope, Subject, audit_subjects
+from exactree.oracle import Scope, Subject, audit_subjects, origins
 from exactree.oracle.origins import origin_findings
 from exactree.oracle.pruned import differences
 from exactree.oracle.rebuilding import division, grafted, regrown
@@ -253,3 +255,34 @@ def test_fractional_cases_that_just_fill_a_branch_may_have_missed_it():
         assert [(verdict, node) for verdict, _, node in found] == [("rounding", 1)]
         found = judged(stump, data, dialect="c45", min_cases=1, **options)
         assert ("violates", 1) in [(verdict, node) for verdict, _, node in found]
+
+
+@pytest.mark.clause("AUD-5")
+def test_a_tie_at_a_node_excuses_no_subtree_below_it():
+    # The root's split removes two errors, which is just its penalty. The next removes one.
+    data = et.as_dataset([[0], [1], [2]], [0, 1, 2], [2, 5, 1])
+    assert judged(et.fit(data), data, penalty=2) == [("violates", "PRUNE-2", 2)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_canonical_raised_tree_is_confirmed_despite_ties(seed):
+    source = random.Random(seed)
+    X = [[source.randrange(3) for _ in range(3)] for _ in range(16)]
+    data = et.as_dataset(X, [source.randrange(2) for _ in X])
+    assert judged(et.fit(data, penalty=0.5, raising=True), data) == []
+
+
+def test_an_origin_may_lie_below_missing_rows_or_any_of_many_tied_partitions():
+    gappy = et.as_dataset([[0, 0], [1, 0], [1, 0], [None, 1]], [0, 1, 1, 2], [9, 1, 1, 1])
+    assert origin_findings(tree_of(cut(0, 1, 2, column=1), gappy), gappy, CART, 5) == []
+    even = et.as_dataset([[v] for v in "aabbccdd"], [0, 1] * 4)
+    assert origin_findings(tree_of(groups(((0, 3), (1, 2)), 0, 0), even), even, CART, 7) == []
+
+
+def test_each_place_is_tried_once_for_each_split(monkeypatch):
+    # Parity on four columns ties everywhere: 4!·2⁴ paths lead to only 3⁴ different nodes.
+    X = list(product([0, 1], repeat=4))
+    data, asked = et.as_dataset([[*row, 0] for row in X], [sum(row) % 2 for row in X]), []
+    monkeypatch.setattr(origins, "division", lambda *a: asked.append(a) or division(*a))
+    assert origin_findings(tree_of(cut(0, 0, 1, column=4), data), data, CART, 31)
+    assert len(asked) <= 3**4 + 4 * 2 * 3**3  # the tree's own test, and each column left

@@ -1,5 +1,6 @@
 """Sharing out growth and audits changes nothing. Real workers are in tests/test_parallel.py."""
 
+import pickle
 from concurrent.futures import Executor, Future
 from fractions import Fraction as F
 
@@ -21,7 +22,7 @@ DATA = et.as_dataset(
 
 
 class OnTheSpot(Executor):
-    """Runs each task at once, and counts them."""
+    """Runs each task at once, counts it, and returns a copy of its result as a process would."""
 
     def __init__(self, workers):
         self._max_workers, self.tasks = workers, 0
@@ -29,7 +30,7 @@ class OnTheSpot(Executor):
     def submit(self, task, *arguments):
         self.tasks += 1
         future = Future()
-        future.set_result(task(*arguments))
+        future.set_result(pickle.loads(pickle.dumps(task(*arguments))))
         return future
 
 
@@ -64,7 +65,7 @@ def test_an_audit(executor, rules):
     events, shared_events = [], []
     serial = et.audit(tree, DATA, observer=events.append, **rules)
     shared = et.audit(tree, DATA, observer=shared_events.append, executor=executor, **rules)
-    assert serial.findings
+    assert {id(finding.tree) for finding in shared.findings} == {id(tree)}
     assert shared.to_json() == serial.to_json()
     assert settled(events) == settled(shared_events) == 40
     assert bool(executor.tasks) == ("max_leaves" not in rules)

@@ -193,3 +193,12 @@ def test_the_seed_draws_the_held_out_rows():
     iris, divide = datasets.load("iris"), PRUNERS["reduced_error"].divide
     first, again, other = (divide(iris, seed)[1].table.rows() for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.clause("PRUNE-5", "TREE-3")
+def test_a_raised_subtree_costs_what_stays_at_each_of_its_branches():
+    X = [[0, 0, 1], [0, 1, 0], [0, 1, 1], [0, 1, None], [0, None, 0], [1, 1, 1]]
+    data = et.as_dataset(X, [0, 0, 1, 0, 0, 1], [5, 5, 20, 1, 2, 1])
+    shape = cut(0, cut(0, 0, cut(0, 0, 1, column=2), column=1), 1)
+    _, events = comparisons(Pessimistic(0, raising=True), shape, data)
+    assert next(event.as_raised for event in events if event.origin == 0) == 1 + 2

@@ -111,3 +111,11 @@ def test_the_edges_of_the_two_programs_bounds():
     assert (estimate(2, 1.5, "c45"), estimate(2, 1.5, "j48")) == (1.5 + 0.67 * 0.5, 2)
     clean = 0.5 * (1 - 0.25**2)
     assert estimate(0.5, 0.25, "j48") == 0.25 + clean + 0.25 * (0 - clean)
+
+
+@pytest.mark.clause("PRUNE-7")
+@pytest.mark.parametrize("confidence", [F(1, 10**9), 1 - F(1, 10**9)])
+def test_the_bound_at_an_extreme_confidence(confidence):
+    # With all but one trial wrong, P(X ≤ n − 1) = 1 − pⁿ.
+    p = estimated_errors(200, 199, confidence, "binomial") / 200
+    assert abs(1 - p**200 - confidence) < F(1, 10**28)

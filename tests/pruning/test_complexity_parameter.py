@@ -1,7 +1,7 @@
+import random
 from fractions import Fraction as F
 
 import pytest
-from hypothesis import given
 
 import exactree as et
 from exactree.errors import OptionError
@@ -13,7 +13,6 @@ from exactree.pruning.complexity_parameter import (
     account_for,
 )
 from exactree.tree import Leaf
-from tests.strategies import seeds
 
 pytestmark = pytest.mark.clause("RPART-7", "RPART-8")
 FULL = {"dialect": "rpart", "min_split": 2, "min_leaf": 1}
@@ -69,12 +68,14 @@ def by_the_clause(tree, alpha):
     return found
 
 
-@given(seeds)
-def test_the_pass_follows_its_clause(source):
+@pytest.mark.parametrize("seed", range(60))
+def test_the_pass_follows_its_clause(seed):
+    source = random.Random(seed)
     data = line([0, 1, *(source.randrange(2) for _ in range(source.randint(8, 28)))])
+    data = data.weighted([source.randint(1, 1 + seed % 4) for _ in data.y])
     tree = et.fit(data, prune="none", **FULL)
     whole = min(tree.nodes[0].counts)
-    for alpha in (F(1, 3), F(1, 2), F(2, 3), 1, F(3, 2)):
+    for alpha in (F(1, 3), F(1, 2), F(2, 3), 1, F(3, 2), 2, 3):
         events, further = [], source.choice([None, 0, alpha + F(1, 2)])
         pruner = ComplexityParameter(F(alpha, whole), further and F(further, whole))
         pruned = pruner(tree, data, workshop_for(et.resolve("rpart"), events.append))

@@ -144,3 +144,11 @@ def test_the_folds_use_the_same_risk_and_rule():
     choice = alpha_choice(data, cv_folds=3, risk="impurity", cv_rule="1se")
     assert choice.errors == rates_fold_by_fold(data, choice.path, 0, criteria.gini)
     assert choice.alpha == choice.path.steps[chosen_step(choice.errors, 24, "1se")].alpha
+
+
+@pytest.mark.clause("PRUNE-13")
+def test_the_standard_error_is_that_of_all_the_rows():
+    y = [int(c) for c in "0000000000111111111100001111111111111111"]
+    choice = alpha_choice(et.as_dataset([[x] for x in range(40)], y), cv_folds=4, cv_rule="1se")
+    assert chosen_step(choice.errors, 40, "1se") < chosen_step(choice.errors, 1, "1se")
+    assert choice.alpha == choice.path.steps[chosen_step(choice.errors, 40, "1se")].alpha

@@ -82,7 +82,7 @@ def assert_only_losers_go(search, terms, source):
         assert optimal(found(floor=gain, ties=False), criterion) == best
     # It is a filter too: with no floats to blur them, nothing that plainly loses is left.
     if not any(split.any_partition for split in search.contenders(features, terms)):
-        assert set(found()) <= set(within(1e-6)) or criterion.is_ratio
+        assert set(found()) <= set(within(1e-6))
 
 
 @pytest.mark.clause("FAST-3", "FAST-5", "FAST-6", "FAST-7", "SPLIT-6")
@@ -148,3 +148,53 @@ def test_cuts_and_known_rows_are_counted_without_listing_them(layout, weights):
             assert fast.known(normal) == plain.known(normal)
             assert fast.cut_count(normal, terms) == plain.cut_count(normal, terms)
         assert fast.cut_count(Normal.along(0), Terms(min_rows=len(root))) == 0
+
+
+def from_counts(table):
+    """One nominal column, from the class weights at each value, and last at no value."""
+    cells = [
+        (f"v{value}" if value < len(table) - 1 else None, label, weight)
+        for value, counts in enumerate(table)
+        for label, weight in enumerate(counts)
+    ]
+    values, y, weights = zip(*cells, strict=True)
+    return Records.of(et.as_dataset([[value] for value in values], y, weights))
+
+
+@pytest.mark.clause("SPLIT-6", "MISS-2")
+@pytest.mark.parametrize("name", ["gini", "error", "gain_ratio"])
+@pytest.mark.parametrize("joins", [False, True])
+@pytest.mark.parametrize("min_rows", [1, 3])
+def test_partitions_of_small_count_tables(name, joins, min_rows):
+    source, terms = (
+        random.Random(name),
+        Terms(CRITERIA[name], missing_joins=joins, min_rows=min_rows),
+    )
+    tables = [[[source.randint(0, 6) for _ in range(2)] for _ in range(5)] for _ in range(25)]
+    for table in [*tables, [(1, 1)] * 4, [(1, 0), (1, 0), (1, 0), (0, 0)]]:
+        root = from_counts(table)
+        found = spelled_out(FastSearch.of(root).contenders([0], terms), root, terms)
+        best = optimal(Definition(root).contenders([0], terms), terms.criterion)
+        assert optimal(found, terms.criterion) == best
+
+
+@pytest.mark.clause("STOP-3")
+def test_the_least_limit_on_rows_is_a_limit():
+    root = Records.of(et.as_dataset([[x] for x in range(4)], [0, 1, 1, 1]))
+    (split,) = FastSearch.of(root).contenders([Normal.along(0)], Terms(min_rows=2))
+    assert split.rows == (2, 2)
+
+
+@pytest.mark.clause("FAST-7")
+@pytest.mark.parametrize("light", [1, 2**8 + 1])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_weights_that_the_grid_rounds_away_still_decide(light, classes):
+    source = random.Random(light)
+    for _ in range(10):
+        X = [[source.randrange(3) for _ in range(3)] for _ in range(12)]
+        y = [i % classes for i in range(12)]
+        root = Records.of(et.as_dataset(X, y, [light if c else 2**70 for c in y]))
+        for name in ("gini", "error"):
+            terms, normals = Terms(CRITERIA[name]), Axes()(root, Terms())
+            fast, plain = (s(root).contenders(normals, terms) for s in (FastSearch.of, Definition))
+            assert optimal(fast, terms.criterion) == optimal(plain, terms.criterion)

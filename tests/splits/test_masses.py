@@ -112,3 +112,10 @@ def test_the_sieve_keeps_what_is_within_its_margin_of_the_best():
         sieve.offer(position, split)
     assert len(sieve.kept) == 4
     assert sieve.survivors() == [splits[4], splits[2], splits[1]]
+
+
+@pytest.mark.clause("FAST-3", "MISS-2")
+def test_an_offer_is_charged_for_the_weight_that_it_sets_aside():
+    sieve = Sieve.at(root(2, 2), GAIN_RATIO, 0)
+    sieve.offer(0, Split(0, ((0,), (1,)), ((1, 0), (0, 1)), (1, 1), aside=2))
+    assert sieve.best == pytest.approx(-1 / 3)

@@ -1,6 +1,7 @@
 """What the fast search is for: the work that it leaves undone. Work is counted, never timed."""
 
 import random
+import sys
 from array import array
 from dataclasses import replace
 
@@ -204,6 +205,7 @@ def test_a_grid_counts_every_cut_at_once(weight, shift, width, monkeypatch):
         (unit * n,) for n in (30, 20, 40, 12, 24, 36, 48)
     ]
     assert (made.shift, made.error(60)) == (shift, shift and 60 * 2**10 * 2**shift)
+    assert made.lefts([grid.MAX_ROWS])[0 if sys.byteorder == "little" else -1] == (grid.MAX_ROWS,)
     for name, most in [("MAX_ROWS", 60), ("MAX_BYTES", 60 * 7 * width)]:
         monkeypatch.setattr(grid, name, most - 1)
         assert Grid.of(root, axes) is None
@@ -221,7 +223,9 @@ def test_a_grid_counts_every_cut_at_once(weight, shift, width, monkeypatch):
 def test_only_the_winning_coarse_axis_is_sorted(weight, name, spy):
     fast = FastSearch.of(coarse(weight and [weight] * 60))
     lone, together = spy(search, "sort_runs"), spy(runs, "sort_runs")
+    sieves = spy(search.Sieve, "at")
     (best,) = fast.contenders(AXES, Terms(CRITERIA[name]))
+    assert [error for *_, error in sieves] == [fast.grid.error(60)]
     assert best.feature == AXES[0]
     assert [len(columns) for _, _, columns, _ in lone + together] == [1] * 4  # two classes
 
@@ -250,6 +254,8 @@ def test_a_node_too_large_for_a_grid_leaves_it_to_its_children(monkeypatch):
     fast = FastSearch.of(coarse())
     children = fast.descend(partition(fast.records, Hyperplane(AXES[3], 29), Stay()))
     assert [node.grid is not None for node in (fast, *children)] == [False, True, True]
+    assert len(fast.axes.slot) == 4  # until then, every axis keeps its runs
+    assert all(child.coarse is fast.coarse for child in children)
     assert FastSearch.of(coarse(), {}).coarse == {}
     assert FastSearch.of(fast.records.subset({0: [2, 4]})).grid is None  # it is pure
 
@@ -277,3 +283,15 @@ def test_more_classes_score_each_partition_once_and_build_the_best(values, score
     built = spy(partitions, "admissible")
     FastSearch.of(root).contenders([0], Terms())
     assert (len(scored), len(built)) == (2 ** (len(values) - 1) - 1, 1)
+
+
+@pytest.mark.clause("FAST-4")
+@pytest.mark.parametrize(("kept", "sorted_again"), [(6, [2, 6]), (7, [2])])
+def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
+    y = [0, 0, 1, 1] + [0] * kept
+    fast = FastSearch.of(root_of([[i, -i] for i in range(len(y))], y))
+    fast.contenders(AXES[:2], Terms())
+    sorts = spy(runs, "sort_runs")
+    for child in fast.descend(partition(fast.records, Hyperplane(AXES[0], 1), Stay())):
+        child.contenders(AXES[:2], Terms())
+    assert [len(rows) for rows, *_ in sorts] == sorted_again
