@@ -11,7 +11,7 @@ import time
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import coverage
@@ -134,6 +134,20 @@ class Trial:
             signal.setitimer(signal.ITIMER_PROF, 0.5 + 5 * self.reach[test].seconds)
             runtestprotocol(self.tests[test], log=False)
 
+    def _tried(self, mutant: Mutant, tests: list[str]) -> tuple[str, str | None, list[str]]:
+        """The mutant's fate, the test that killed it, and those that passed."""
+        started, status = forked(lambda: self._run(mutant, tests))
+        if not status:
+            return "survived", None, started
+        if not started:
+            pytest.exit(f"could not apply {mutant}", 2)
+        *passed, killer = started
+        if not self.kills[killer, mutant.file, mutant.function]:
+            control = replace(mutant, source=mutant.original)
+            if forked(lambda: self._run(control, [killer]))[1]:
+                pytest.exit(f"{killer} fails on the unchanged {mutant.function} too", 2)
+        return "timed out" if status == -signal.SIGPROF else "killed", killer, passed
+
     def _fates(self, file: str) -> Iterator[tuple[Mutant, str]]:
         """Each mutant as killed, timed out or survived. No test meets the same mutant twice."""
         reaching = defaultdict(list)
@@ -149,15 +163,8 @@ class Trial:
                     entering = reaching[file, f"{mutant.function}: "]
                     tests = reaching[file, mutant.statement] or entering
                     chosen = self._chosen(mutant, [test for test in tests if test not in passed])
-                    fate, killer = "survived", None
-                    if chosen:
-                        started, status = forked(lambda m=mutant, c=chosen: self._run(m, c))
-                        if status and started:
-                            killer = started.pop()
-                            fate = "timed out" if status == -signal.SIGPROF else "killed"
-                        elif status:
-                            print(f"could not apply {mutant}")
-                        known[mutant.key] = fate, killer, passed | set(started)
+                    fate, killer, more = self._tried(mutant, chosen)
+                    known[mutant.key] = fate, killer, passed | set(more)
                 self.kills.update([(killer, file), (killer, file, mutant.function)])
                 yield mutant, fate
 

@@ -68,6 +68,7 @@ def test_an_audit(executor, rules):
     assert {id(finding.tree) for finding in shared.findings} == {id(tree)}
     assert shared.to_json() == serial.to_json()
     assert settled(events) == settled(shared_events) == 40
+    assert et.audit(tree, DATA, executor=executor, **rules) == shared
     assert bool(executor.tasks) == ("max_leaves" not in rules)
 
 

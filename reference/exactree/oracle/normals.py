@@ -1,15 +1,13 @@
 """The normals that a node's split is judged against."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from exactree.data import Records
 from exactree.directions import Axes, Estimated, Fixed
 from exactree.oracle.site import Site
 from exactree.oracle.subject import Scope, Subject
 from exactree.pruning.refinement import Refined
 from exactree.rules import Dialect
-from exactree.splits import Terms
 from exactree.tree import Branch, Hyperplane, Node, Normal, Tree
 
 _UNRECORDED = (
@@ -17,14 +15,6 @@ _UNRECORDED = (
     "candidates there, so each threshold was judged along its own normal alone"
 )
 _LEAVES = "whether each leaf had to stop, as stage one's candidates there are unknown"
-
-
-@dataclass(frozen=True, slots=True)
-class _Unknown:
-    """The stage one of another program."""
-
-    def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
-        return ()
 
 
 def _own_normals(node: Node) -> list[Normal]:
@@ -60,7 +50,7 @@ def with_known_normals(subject: Subject) -> Subject:
     reasons = [_UNRECORDED.format(count=bare, total=len(branches))] * bool(bare) + [_LEAVES]
     return replace(
         subject,
-        dialect=replace(dialect, directions=(_Unknown(),)),
+        dialect=replace(dialect, directions=()),
         scope=min(subject.scope, Scope.SPLITS),
         unchecked=(*subject.unchecked, *reasons),
     )
@@ -74,7 +64,7 @@ def rival_normals(site: Site) -> Sequence[Normal]:
     rules, node = site.rules, site.node
     finders = rules.dialect.directions
     recorded = node.normals if isinstance(node, Branch) else ()
-    if isinstance(finders[0], _Unknown):
+    if not finders:  # the tree is foreign
         return recorded or _own_normals(node)
     given = [finder for finder in finders if isinstance(finder, Axes | Fixed)] if recorded else []
     if not recorded or len(given) == len(finders):
