@@ -64,7 +64,9 @@ def test_each_limit_moves_by_its_error(way):
     assert rules.terms == Terms(min_weight=moved(F(1, 2)), leeway=way * DELTA)
     assert rules.total_weight == 5
     # Purity is a limit of 0 on the impurity, and refusing zero gain is one on the gain.
-    assert nudged().dialect.limits == Limits(min_impurity=way * GAIN)
+    assert nudged().dialect.limits == Limits(
+        min_impurity=way * GAIN, min_split_weight=max(moved(0), 0)
+    )
     assert nudged(zero_gain=False).dialect.limits.min_gain == way * GAIN
     assert nudged(min_leaf_weight=U).terms.min_weight == max(moved(U), 0)
 
@@ -174,3 +176,12 @@ def test_a_gap_is_held_to_the_error_of_the_criterion_that_measured_it():
     just = U * gap / GAIN
     assert (verdict(just), verdict(just * F(999, 1000))) == ("rounding", "violates")
     assert verdict(just / 2, threshold_criterion="entropy") == "rounding"
+
+
+@pytest.mark.clause("HUNT-6")
+def test_a_child_lighter_than_the_error_of_a_sum_may_be_lost():
+    def verdict(heavy):
+        return outcome(0, et.as_dataset([[0], [0], [1]], [0, 1, 0], [heavy, heavy, 1]))
+
+    assert verdict(10**16) == [("rounding", "HUNT-6", 0)]
+    assert verdict(10**15) == [("violates", "HUNT-6", 0)]

@@ -57,7 +57,7 @@ class Noise:
 
         def moved_weight(limit: Rational) -> Rational:
             error = self.weight + 2 * len(records.data) * self.precision * limit
-            return limit and max(limit + direction * error, 0)
+            return max(limit + direction * error, 0)
 
         changes: dict[str, Any] = {
             "min_impurity": limits.min_impurity + direction * self.impurity(records, criterion),
