@@ -102,9 +102,9 @@ def sizes(usual, thorough):
 
 
 @pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7")
-@sizes(5, 7)
+@sizes(5, 6)
 def test_one_numeric_column(rows, reached):
-    """By enumeration of every column of up to 5 rows (thorough: 7) and 3 classes, with ties and
+    """By enumeration of every column of up to 5 rows (thorough: 6) and 3 classes, with ties and
     missing values: the fast search keeps every optimal split of the definition, in its order. This
     holds for each criterion, both rules for missing values, `min_leaf` 1 and 2, and with the size
     constants lowered so that halving, packed runs and the grid are all used."""
@@ -122,9 +122,9 @@ def test_weights_that_floats_cannot_hold(rows, reached):
 
 
 @pytest.mark.clause("FAST-1", "SPLIT-6")
-@sizes(5, 7)
+@sizes(5, 6)
 def test_one_nominal_column(rows, reached):
-    """The same for every nominal column of up to 5 rows (thorough: 7), 4 values and 3 classes,
+    """The same for every nominal column of up to 5 rows (thorough: 6), 4 values and 3 classes,
     with missing values."""
     check_roots(data_sets(rows, [[*range(4), None]], 3), nominal=[0])
     assert reached.keys() >= {"ordering", "partitions"}

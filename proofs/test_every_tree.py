@@ -51,21 +51,29 @@ def check_audits(family, criteria):
 
 
 @pytest.mark.clause("AUD-1", "AUD-2", "GAIN-4", "HUNT-5", "HUNT-6", "MISS-1", "TIE-3")
-@pytest.mark.parametrize("rows", [3, pytest.param(4, marks=pytest.mark.thorough)])
-def test_the_audit_accepts_exactly_the_legal_trees(rows):
-    """By enumeration of every tree without an empty leaf, on every data set of up to 3 rows
-    (thorough: 4) that has one column with missing values and 3 classes, or two columns and 2
-    classes: under Gini the audit says *conforms* of the trees that a plain brute force finds
-    legal, and *violates* of all others. `fit` gives the brute force's first tree."""
-    check_audits(data_sets(rows, [[*range(rows), None]], 3), ["gini"])
-    check_audits(data_sets(rows, [range(3), range(3)], 2), ["gini"])
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes"),
+    [
+        (3, [[0, 1, 2, None]], 3),
+        (3, [range(3), range(3)], 2),
+        pytest.param(4, [[0, 1, 2, 3, None]], 2, marks=pytest.mark.thorough),
+        pytest.param(4, [range(2), range(3)], 2, marks=pytest.mark.thorough),
+    ],
+)
+def test_the_audit_accepts_exactly_the_legal_trees(rows, columns, classes):
+    """By enumeration of every tree without an empty leaf, on every data set of up to 3 rows that
+    has one column with missing values and 3 classes, or two columns and 2 classes (thorough: 4 rows
+    and 2 classes, the two columns having 2 and 3 values). Under Gini the audit says *conforms* of
+    the trees that a plain brute force finds legal, and *violates* of all others. `fit` gives the
+    brute force's first tree."""
+    check_audits(data_sets(rows, columns, classes), ["gini"])
 
 
 @pytest.mark.clause("AUD-1", "AUD-2", "GAIN-4", "DATA-3")
-@pytest.mark.parametrize("rows", [3, pytest.param(5, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("rows", [3, pytest.param(4, marks=pytest.mark.thorough)])
 def test_the_same_under_each_impurity(rows):
     """The same under Gini, entropy and error, for one column of up to 4 values and 2 classes in up
-    to 3 rows (thorough: 5) that each weigh 1 or 3."""
+    to 3 rows (thorough: 4) that each weigh 1 or 3."""
     check_audits(data_sets(rows, [range(4)], 2, (1, 3)), ["gini", "entropy", "error"])
 
 

@@ -100,7 +100,7 @@ def mutants(function):
 def holds(proof):
     try:
         proof()
-    except (AssertionError, ZeroDivisionError):
+    except Exception:  # as for pytest, a proof that cannot be completed has failed
         return False
     return True
 
