@@ -23,7 +23,8 @@ HUGE = 2**70 + 1  # too long for a field of the grid, and enough to hide a row o
 # Tiny inputs take the paths of large ones under these settings of the size constants.
 SIZES = {
     "as shipped": {},
-    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "PACKED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
+    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "REMOVAL_COST"): 0},
+    "long runs": {(runs, name): 0 for name in ("PACKED_LENGTH", "SHIFTED_LENGTH", "REMOVAL_COST")},
     "grid": {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
 }
 WATCHED = {
