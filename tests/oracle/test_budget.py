@@ -62,9 +62,11 @@ def test_the_finding_names_the_branch_that_jumped_the_queue():
 
 
 @pytest.mark.clause("AUD-5")
-@pytest.mark.parametrize(("weight", "verdict"), [(F(33, 32), "rounding"), (F(17, 16), "violates")])
+@pytest.mark.parametrize(
+    ("weight", "verdict"), [(F(33, 32), "rounding"), (F(267, 256), "violates")]
+)
 def test_the_order_may_be_off_by_the_largest_error_of_a_weighted_gain(weight, verdict):
-    # Sums are exact, so that is the root's: 4(4 + 1)·2u = 5/256. The leads are 1/65 and 1/33.
+    # Sums are exact, so that is the root's: 4(4 + 1)·2u = 5/256. The leads are 1/65 and 11/523.
     dialect = replace(et.resolve(criterion="entropy", max_leaves=3), precision=F(1, 2**11))
     assert outcome(LEFT_FIRST, halves(weight), dialect=dialect) == [(verdict, "STOP-7", 4)]
 

@@ -109,6 +109,7 @@ def test_a_tie_matters_if_the_rows_could_be_divided_otherwise():
     assert is_tied(TWINS, prune="ebp")  # raising sends other rows through the test
     assert is_tied(TWINS, prune="reduced_error")
     assert is_tied(LINE, max_leaves=2)
+    assert is_tied(et.as_dataset([[x, x] for x in range(3)], TIED.y))  # the last tie is harmless
     assert is_tied(et.as_dataset([[v, v] for v in "aabbcc"], [0, 1] * 3), max_depth=1)
 
 
@@ -264,7 +265,7 @@ def test_a_tie_at_a_node_excuses_no_subtree_below_it():
     assert judged(et.fit(data), data, penalty=2) == [("violates", "PRUNE-2", 2)]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20, 40))  # at 33, preferring its own tests misleads
 def test_the_canonical_raised_tree_is_confirmed_despite_ties(seed):
     source = random.Random(seed)
     X = [[source.randrange(3) for _ in range(3)] for _ in range(16)]
@@ -286,3 +287,10 @@ def test_each_place_is_tried_once_for_each_split(monkeypatch):
     monkeypatch.setattr(origins, "division", lambda *a: asked.append(a) or division(*a))
     assert origin_findings(tree_of(cut(0, 0, 1, column=4), data), data, CART, 31)
     assert len(asked) <= 3**4 + 4 * 2 * 3**3  # the tree's own test, and each column left
+
+
+@pytest.mark.clause("HUNT-3")
+def test_an_empty_leaf_is_grafted_as_it_is():
+    data = et.as_dataset([["a"], ["b"], ["b"]], [0, 1, 1], ordinal={0: "abc"})
+    tree = tree_of(groups(((0,), (1,), (2,)), 0, 1, 1), data)
+    assert grafted(tree, data, et.resolve("hunt")).tree.nodes[3].label == 1

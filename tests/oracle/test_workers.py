@@ -34,7 +34,7 @@ class OnTheSpot(Executor):
         return future
 
 
-@pytest.fixture(params=[2, 12])
+@pytest.fixture(params=[2, 5])
 def executor(request, monkeypatch):
     monkeypatch.setattr(parallel, "LEAST_ROWS", 2)
     return OnTheSpot(request.param)
@@ -53,7 +53,7 @@ def test_growth(executor, depth):
 def test_the_tasks_are_sent_and_reported(executor):
     events = []
     et.fit(DATA, executor=executor, observer=events.append)
-    assert (executor.tasks > 1, settled(events)) == (True, 40)
+    assert (executor.tasks, settled(events)) == (executor._max_workers, 40)
     executor.tasks = 0
     et.fit(DATA, executor=executor, max_leaves=4, cv_folds=2)  # only the folds can be shared
     assert executor.tasks == 2
@@ -69,7 +69,7 @@ def test_an_audit(executor, rules):
     assert shared.to_json() == serial.to_json()
     assert settled(events) == settled(shared_events) == 40
     assert et.audit(tree, DATA, executor=executor, **rules) == shared
-    assert bool(executor.tasks) == ("max_leaves" not in rules)
+    assert executor.tasks == 2 * executor._max_workers * ("max_leaves" not in rules)
 
 
 def test_leaves_that_are_met_while_sharing_out_count_as_progress(monkeypatch):

@@ -129,6 +129,7 @@ def test_a_comparison_says_which_nodes_it_weighed():
         (1, (2, 3), (2, 3), "keep"),
     ]
     assert {(e.clause, e.slack) for e in events} == {("PRUNE-2", 0)}
+    assert comparisons(Pessimistic(9), shape, data)[1][-1].children == (1, 4)  # 1 is a leaf by now
 
 
 @pytest.mark.clause("PRUNE-3", "TREE-3", "PRUNE-5")
@@ -186,6 +187,9 @@ def test_what_the_audit_needs_to_know():
         "ccp": ("PRUNE-11", False, True),
         "reduced_error": ("PRUNE-14", False, True),
     }
+    sticky = ErrorBased(labelling="sticky")
+    moving = [p.moves_empty_leaves for p in (sticky, replace(sticky, raising=False), ErrorBased())]
+    assert moving == [True, False, False]
 
 
 @pytest.mark.clause("PRUNE-14")

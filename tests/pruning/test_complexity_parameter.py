@@ -32,6 +32,8 @@ def test_a_weaker_child_is_counted_as_a_leaf():
     assert account_for(13, [strong, weak]) == Account(6, 7, 1)
     assert account_for(11, [strong, weak]) == Account(4, 3, 2)
     assert account_for(5, [strong, weak]) == Account(1, 1, 4)
+    # On a tie the right child is taken first, and here that settles it.
+    assert account_for(10, [(Account(1, 3, 1), 9), weak]) == Account(F(1, 3), 9, 3)
 
 
 def by_the_clause(tree, alpha):

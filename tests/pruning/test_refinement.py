@@ -8,9 +8,10 @@ import exactree as et
 from exactree.data import Records
 from exactree.growth import workshop_for
 from exactree.oracle.refined import refinement_findings
-from exactree.pruning import CostComplexity, recounted
+from exactree.pruning import CostComplexity, recounted, traffic
 from exactree.pruning.refinement import Refined, Refiner
 from exactree.pruning.traffic import Traffic
+from exactree.recursion import run
 from exactree.rules import Rulebook
 from exactree.tree import Leaf, ToChild
 from tests.oracle.test_audit import cut, groups, tree_of
@@ -99,6 +100,7 @@ def test_sweeps_go_on_until_nothing_moves():
 def test_a_test_that_serves_no_purpose_gives_way_to_its_child():
     data = line("000111")
     assert outline(refined(cut(-1, 0, cut(2, 0, 1)), data)) == [2, "0", "1"]
+    assert outline(refined(cut(9, cut(2, 0, 1), 0), data)) == [2, "0", "1"]
     assert outline(refined(cut(0, 0, cut(2, 0, 1)), data)) == [2, "0", "1"]
     assert outline(refined(cut(4, cut(2, 0, 1), 1), data)) == [2, "0", "1"]
 
@@ -144,6 +146,7 @@ def test_the_audit_finds_each_threshold_that_could_slide():
         findings[0].message
         == "with the same subtrees, the test x1 <= 1.5 makes fewer training errors"
     )
+    assert "the test x1 <= 0.5 makes" in findings[1].message
     assert not list(refinement_findings(tree, data, et.resolve("cart")))
 
 
@@ -153,3 +156,35 @@ def test_the_audit_finds_a_test_that_only_does_harm(child):
     data = line("11112")
     (finding,) = refinement_findings(tree_of(cut(0, 0, child), data), data, TSDT)
     assert finding.message == "sending every row to one child makes fewer training errors"
+
+
+def test_a_sweep_relabels_before_it_refits():
+    root = Records.of(line("001111"))
+    refiner, tree = (
+        Refiner(Rulebook.of(TSDT, root), Traffic(root)),
+        tree_of(cut(2, 2, 2), root.data),
+    )
+    swept = run(refiner.sweep(tree.nested(), set(root.rows), may_turn=False))
+    assert [node.label for node in swept.nodes()] == [1, 0, 1]
+    assert swept.node.test.threshold == 1.5
+
+
+def test_a_test_is_asked_about_each_row_once(monkeypatch):
+    asked, router = [], traffic.router
+    monkeypatch.setattr(traffic, "router", lambda *a: lambda r: asked.append(r) or router(*a)(r))
+    roads, (branch, _) = Traffic(Records.of(line("0011"))), cut(1, 0, 1)
+    for rows in ({0, 2}, {2, 3}, {0, 3}):
+        assert roads.divide(branch, rows) == [rows & {0, 1}, rows & {2, 3}]
+    assert asked == [[0, 2], [3]]
+
+
+@pytest.mark.clause("TSDT-4")
+def test_the_audit_slides_thresholds_but_turns_none():
+    X = [[a, b] for a in range(4) for b in range(4)]
+    data = et.as_dataset(X, [a + b > 3 for a, b in X])
+
+    def clauses(threshold):
+        report = et.audit(tree_of(cut(threshold, 0, 1), data), data, dialect=TSDT)
+        return [finding.clause for finding in report.findings]
+
+    assert ("TSDT-4" in clauses(0), "TSDT-4" in clauses(1)) == (True, False)

@@ -198,3 +198,31 @@ def test_weights_that_the_grid_rounds_away_still_decide(light, classes):
             terms, normals = Terms(CRITERIA[name]), Axes()(root, Terms())
             fast, plain = (s(root).contenders(normals, terms) for s in (FastSearch.of, Definition))
             assert optimal(fast, terms.criterion) == optimal(plain, terms.criterion)
+
+
+def first_best(X, y, terms):
+    """The canonical split by each search, when no ties are asked for."""
+    root = Records.of(et.as_dataset(X, y))
+    found = (
+        s(root).contenders(Axes()(root, terms), terms, ties=False)
+        for s in (FastSearch.of, Definition)
+    )
+    fast, plain = (optimal(splits, terms.criterion)[0] for splits in found)
+    assert fast == plain
+    return fast
+
+
+@pytest.mark.clause("FAST-7", "TIE-3")
+def test_the_grid_goes_on_past_a_table_that_is_barred_or_only_ties():
+    X, y = [[i % 2, 5 * (i % 2), 1 - i % 2] for i in range(8)], [0, 1, 0, 1, 0, 1, 0, 0]
+    wide = Terms(separates=lambda below, above: above - below > 1)
+    assert first_best(X, y, wide).feature == Normal.along(1)
+    assert first_best(X, y, Terms()).feature == Normal.along(0)
+    assert first_best([row[::-1] for row in X], y, Terms()).feature == Normal.along(0)
+
+
+@pytest.mark.clause("MISS-1", "TIE-3")
+def test_the_first_best_error_with_missing_rows():
+    terms = Terms(CRITERIA["error"])
+    assert first_best([[0], [1], [None]], [0, 0, 1], terms).isolates_missing
+    assert first_best([[0], [1], [None], [None]], [0, 1, 0, 1], terms).missing == 0

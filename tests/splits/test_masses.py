@@ -50,7 +50,8 @@ def test_a_loss_is_the_score_negated(criterion, totals, aside):
 
 @pytest.mark.clause("FAST-2", "FAST-3")
 def test_weights_past_a_double_keep_their_precision():
-    totals, left = (2**70, 3, 2**70), (2**70 - 1, 2, 2**70)
+    # As doubles, the first weights lie 2¹⁸ apart.
+    totals, left = (2**70 + 2**17 + 1, 3, 2**70), (2**70 + 2**17 - 1, 2, 2**70)
     assert abs(gini_change(totals)(left)) <= mass_error(sum(totals))
     table = (2**70 + 1, 2**70), (0, 1)
     assert Sieve.at(root(1, 1), ERROR, 0).loss(table) == -1

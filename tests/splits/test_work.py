@@ -295,3 +295,19 @@ def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
     for child in fast.descend(partition(fast.records, Hyperplane(AXES[0], 1), Stay())):
         child.contenders(AXES[:2], Terms())
     assert [len(rows) for rows, *_ in sorts] == sorted_again
+
+
+@pytest.mark.clause("FAST-5")
+def test_a_block_is_halved_only_if_it_holds_a_cut(spy):
+    sides, sums = [[0, 3, 4, 7, 9], [1, 2, 5, 6, 8]], [range(6)] * 2
+    searches = spy(halving, "bisect_right")
+    halving.halve_two_classes(sides, sums, lambda a, b: 0, 0, lambda loss, cut: 0, None)
+    assert len(searches) == 2 * 9  # one in each run, for each of the nine cuts
+
+
+@pytest.mark.clause("FAST-5")
+@pytest.mark.parametrize(("sides", "corners"), [([[0, 1], []], 2), ([[0, 1], [2]], 4)])
+def test_a_block_of_one_class_has_two_corners(sides, corners):
+    seen = []
+    halving.halve_two_classes(sides, [range(3)] * 2, lambda *c: seen.append(c) or 1, 0, None, None)
+    assert len(seen) == len(set(seen)) == corners

@@ -1,6 +1,5 @@
 """The fast search along all the coarse axes of a node at once."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
@@ -24,7 +23,7 @@ def scan_grid(
         lefts = [left for span in spans for left in lefts[span]]
     totals = [total >> grid.shift for total in whole.totals]
     unit = 1 if sieve.is_ratio else 2**grid.shift
-    rough_loss = sieve.cut_loss(totals) if all(totals) else lambda _: -math.inf
+    rough_loss = sieve.cut_loss(totals)
     seen: set[tuple[int, int]] = set()
     for places in by_rising_loss(lefts, rough_loss, lambda: sieve.cutoff / unit):
         for axis, value in map(cuts.__getitem__, places):
