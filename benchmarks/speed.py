@@ -5,6 +5,7 @@
 --quick leaves out the million rows, and the pure-Python peers on 100,000 rows.
 """
 
+import compileall
 import json
 import os
 import platform
@@ -132,6 +133,7 @@ def million_rows():
 
 def other_table(quick):
     header("Work", "Divided by", "Target", "Measured")
+    compileall.compile_dir(Path(et.__file__).parent, quiet=1)  # as pip does when it installs
     X, y = datasets.synthetic(100_000)
     model, rows = DecisionTreeClassifier(random_state=0), X.tolist()
     theirs = seconds(lambda: model.fit(X, y), time.perf_counter)

@@ -139,6 +139,22 @@ def test_a_tampered_model_is_refuted():
         assert [(f.clause, f.node) for f in et.audit(model, X, y).findings] == [("AUD-3", 2)]
 
 
+@pytest.mark.clause("AUD-3")
+def test_a_stored_nan_is_a_finding():
+    X, y = [[0], [math.nan]], [0, 1]
+    for array in ("impurity", "weighted_n_node_samples", "threshold"):
+        model = Model().fit(X, y)
+        getattr(model.tree_, array)[0] = math.nan
+        finding = et.audit(model, X, y).findings[0]
+        assert (finding.verdict, finding.clause, finding.message[-3:]) == (
+            "violates",
+            "AUD-3",
+            "nan",
+        )
+    X, y, weights = [[0], [math.nan]] * 2 + [[1]], [0, 1, 0, 0, 0], [1, 1e16, 1, 1e16, 1]
+    assert et.audit(Model().fit(X, y, sample_weight=weights), X, y, weights).verdict == "rounding"
+
+
 def test_models_that_cannot_be_audited():
     X, y = load("iris")
     cyclic = Model().fit(X, y)

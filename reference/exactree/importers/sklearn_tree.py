@@ -4,18 +4,20 @@ import math
 import numbers
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exactree.data import Attribute, Dataset, Label, Schema, conformed, majority
+from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed, majority
 from exactree.data.cells import plain
 from exactree.data.schema import default_names
 from exactree.dialects import resolve_for
-from exactree.errors import ExactreeError, TreeError
+from exactree.dialects.sklearn import SKLEARN
+from exactree.errors import TreeError
 from exactree.exact import Rational, rational
-from exactree.oracle import Scope, Subject
+from exactree.oracle import Finding, Scope, Subject, Verdict
+from exactree.oracle.noise import Noise
 from exactree.rules import Dialect
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
 from exactree.tree.loading import in_preorder
@@ -29,43 +31,64 @@ _UNDERSTOOD = {
 }
 
 
-def _node(index: int, fields: Mapping[str, Any], width: int) -> Node:
+def _figure(value: float) -> Rational | None:
+    """A stored number, exactly. One that is not finite is left to `not_finite_findings`."""
+    return (rational(value) if value else 0) if math.isfinite(value) else None
+
+
+def _stated(index: int, fields: Mapping[str, Any]) -> Stated:
     values = fields["value"][0]
-    stated = Stated(
-        str(index),
-        fields["n_node_samples"],
-        rational(fields["weighted_n_node_samples"]),
-        impurity=rational(fields["impurity"]),
-    )
-    figures = tuple((value and rational(value)) or 0 for value in values)
+    weight, impurity = _figure(fields["weighted_n_node_samples"]), _figure(fields["impurity"])
+    figures = tuple(_figure(value) or 0 for value in values) if math.isfinite(sum(values)) else None
     # Releases before 1.4 store class weights; later ones store shares.
     is_shares = math.isclose(sum(values), 1, rel_tol=1e-6)
-    stated = replace(stated, shares=figures) if is_shares else replace(stated, counts=figures)
+    counts, shares = (None, figures) if is_shares else (figures, None)
+    return Stated(str(index), fields["n_node_samples"], weight, None, impurity, counts, shares)
+
+
+def _node(index: int, fields: Mapping[str, Any], width: int) -> Node:
+    label, stated = majority(fields["value"][0]), _stated(index, fields)
     if fields["children_left"] < 0:
-        return Leaf(majority(values), (), stated)
+        return Leaf(label, (), stated)
     if not 0 <= fields["feature"] < width:
-        raise TreeError(f"there is no feature {fields['feature']}")
-    threshold = None if fields["threshold"] == math.inf else rational(fields["threshold"])
-    return Branch(
-        Hyperplane(Normal.along(fields["feature"]), threshold),
-        ToChild(0 if fields.get("missing_go_to_left") else 1),
-        majority(values),
-        children=(fields["children_left"], fields["children_right"]),
-        stated=stated,
-    )
+        raise TreeError(f"node {index} of the model: there is no feature {fields['feature']}")
+    children = fields["children_left"], fields["children_right"]
+    missing = 0 if fields.get("missing_go_to_left") else 1
+    if not fields["threshold"] > -math.inf:  # no value passes, which is +∞ with the sides swapped
+        children, missing = children[::-1], 1 - missing
+    test = Hyperplane(Normal.along(fields["feature"]), _figure(fields["threshold"]))
+    return Branch(test, ToChild(missing), label, children=children, stated=stated)
 
 
 def _nodes(structure: Any, width: int) -> tuple[Node, ...]:
     names = ["children_left", "children_right", "feature", "threshold", "value", "impurity"]
     names += ["n_node_samples", "weighted_n_node_samples", "missing_go_to_left"]
     arrays = {name: getattr(structure, name).tolist() for name in names if hasattr(structure, name)}
-    nodes = []
-    for index, row in enumerate(zip(*arrays.values(), strict=True)):
-        try:
-            nodes.append(_node(index, dict(zip(arrays, row, strict=True)), width))
-        except ExactreeError as error:
-            raise TreeError(f"node {index} of the model: {error}") from None
-    return in_preorder(nodes)
+    rows = (dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True))
+    return in_preorder([_node(index, fields, width) for index, fields in enumerate(rows)])
+
+
+def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
+    """A stored NaN or infinity is a fault, or rounding where a row can be lost.  [AUD-3]"""
+    figures = {
+        "threshold": structure.threshold.clip(max=0),  # +∞ sets known against missing
+        "impurity": structure.impurity,
+        "weight": structure.weighted_n_node_samples,
+        "sum of shares": structure.value.sum(axis=(1, 2)),
+    }
+    broken = {
+        str(node): f"the stored {what} is {value}"
+        for what, values in figures.items()
+        for node, value in enumerate(values.tolist())
+        if not math.isfinite(value)
+    }
+    if broken:
+        root = Records.of(data)
+        can_lose = Noise.below(root, SKLEARN.precision).weight >= min(map(data.weight, root.rows))
+        verdict = Verdict.ROUNDING if can_lose else Verdict.VIOLATES
+        for index, node in enumerate(tree.nodes):
+            if node.stated and node.stated.name in broken:
+                yield Finding(verdict, "AUD-3", broken[node.stated.name], tree, index)
 
 
 def schema_of(model: Any) -> Schema:
@@ -191,5 +214,7 @@ def subject_of(
     scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
     reasons = tuple(reason for _, reason in narrowed)
     refitted = _refitted(model, given, schema) if model.ccp_alpha and not narrowed else None
-    predictions = predictions_of(model, data)
-    return Subject(tree, data, rules, scope, reasons, predictions, refitted=refitted)
+    predictions, faults = predictions_of(model, data), not_finite_findings(model.tree_, tree, data)
+    return Subject(
+        tree, data, rules, scope, reasons, predictions, refitted=refitted, faults=tuple(faults)
+    )
