@@ -13,7 +13,8 @@ import exactree as et
 from exactree.builder import build_tree, cut, leaf
 from exactree.datasets import load
 from exactree.directions.names import FINDERS
-from exactree.tree import Grouping
+from exactree.tree import Grouping, Normal
+from exactree.tree.normal import projections
 from tests.strategies import mixed_data, numeric_rows, seeds, some_options
 
 FLOAT_FINDERS = [name for name in FINDERS if name != "exhaustive"]
@@ -201,3 +202,30 @@ def test_any_two_stage_tree_passes_the_audit_by_definition(source):
     tree = et.fit(data, dialect="tsdt", directions=directions, prune="none", **options)
     report = et.audit(et.Tree.from_json(tree.to_json()), data, definition=True, strict=True)
     assert report.ok, str(report)
+
+
+@pytest.mark.clause("TWO-3")
+@settings(max_examples=40)
+@given(seeds)
+def test_projections_are_the_exact_dot_products(source):
+    sizes, gaps = [0, 1, -7, 0.1, -2.5e-12, 3e40], source.choice([0, 0, 0.2])
+    X = [
+        [None if source.random() < gaps else source.choice(sizes) for _ in range(3)]
+        for _ in range(6)
+    ]
+    weights = [
+        [1, source.choice(sizes[1:]), source.choice(sizes)] for _ in range(source.randint(1, 20))
+    ]
+    table, rows = et.as_dataset(X, [0] * 6).table, source.sample(range(6), source.randint(0, 6))
+    found = projections(list(map(Normal.of, weights)), table, rows)
+    for w, projection in zip(weights, found, strict=True):
+        for row in rows:
+            pairs, value = (
+                [(a, x) for a, x in zip(w, X[row], strict=True) if a],
+                projection.values[row],
+            )
+            if any(x is None for _, x in pairs):
+                assert value != value
+            else:
+                exact = sum(Fraction(str(a)) * Fraction(str(x)) for a, x in pairs)
+                assert Fraction(value, projection.denominator) == exact

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import repeat
 from operator import itemgetter, mul
+from typing import Any
 
 from exactree.data import Table
 from exactree.errors import ExactreeError, OptionError
 from exactree.exact import Rational, rational
 
 Terms = tuple[tuple[int, Rational], ...]
+
+# Fewer normals than this are quicker to project one at a time.
+FEWEST_SHARING = 4
+MOST_SHARING = 16
 
 
 def terms_of(weights: Iterable[object] | Mapping[int, object]) -> Terms:
@@ -81,19 +86,66 @@ class Normal:
         """Each row's w·x, exactly. It is missing if any value that it needs is.  [TWO-3]"""
         if self.axis is not None:
             return Projection(table.columns[self.axis])
-        columns, ratios, known = [], [], rows
-        for j, weight in self.terms:
-            scaled, (top, bottom) = table.scaled(j), weight.as_integer_ratio()
-            columns.append(scaled.numerators)
-            ratios.append((top, bottom * scaled.denominator))
-            if j in table.incomplete:
-                known = [row for row in known if not math.isnan(table.columns[j][row])]
+        return _together([self], table, rows)[0]
+
+    def factors(self, table: Table) -> tuple[dict[int, int], int]:
+        """The integer that multiplies each scaled column, and the denominator of their sum."""
+        ratios = [(w.numerator, w.denominator * table.scaled(j).denominator) for j, w in self.terms]
         factors, denominator = _over_one_denominator(ratios)
-        values = {} if len(known) == len(rows) else dict.fromkeys(rows, math.nan)
-        if known:
-            gather = itemgetter(
-                *known, known[0]
-            )  # the repeat makes it give a tuple for one row too
-            products = map(map, repeat(mul), map(repeat, factors), map(gather, columns))
-            values.update(zip(known, map(sum, zip(*products, strict=True)), strict=False))
-        return Projection(values, denominator)
+        return {j: f for (j, _), f in zip(self.terms, factors, strict=True)}, denominator
+
+
+def _sums(factors: Iterable[int], columns: Iterable[Sequence[Any]]) -> list[int]:
+    products = map(map, repeat(mul), map(repeat, factors), columns)
+    return list(map(sum, zip(*products, strict=True)))
+
+
+def _sums_of_each(
+    forms: Sequence[dict[int, int]], columns: dict[int, Sequence[Any]]
+) -> list[list[int]]:
+    """Each form's sum in each row. The forms share long integers, a field of bits to each."""
+    if len(forms) < FEWEST_SHARING:
+        return [_sums(form.values(), map(columns.__getitem__, form)) for form in forms]
+    largest = {j: max(max(column), -min(column)) for j, column in columns.items()}
+    half = (
+        1 << max(sum([abs(f) * largest[j] for j, f in form.items()]) for form in forms).bit_length()
+    )
+    shifts, mask = range(0, half.bit_length() * len(forms), half.bit_length()), 2 * half - 1
+    packed = dict.fromkeys(columns, 0)
+    for form, shift in zip(forms, shifts, strict=True):
+        for j, factor in form.items():
+            packed[j] += factor << shift
+    bias = sum([half << shift for shift in shifts])  # so that no field is negative
+    totals = [total + bias for total in _sums(packed.values(), columns.values())]
+    return [[(total >> shift & mask) - half for total in totals] for shift in shifts]
+
+
+def _together(normals: Sequence[Normal], table: Table, rows: Sequence[int]) -> list[Projection]:
+    """The projections along some oblique normals, in one pass over the rows.  [TWO-3]"""
+    used = {j for normal in normals for j, _ in normal.terms}
+    known = rows
+    for j in used & table.incomplete:
+        if len(normals) > 1:  # each may lack other rows
+            return [normal.project(table, rows) for normal in normals]
+        known = [row for row in known if not math.isnan(table.columns[j][row])]
+    forms = [normal.factors(table) for normal in normals]
+    if not known:
+        return [Projection(dict.fromkeys(rows, math.nan), denominator) for _, denominator in forms]
+    gather = itemgetter(*known, known[0])  # the repeat makes a tuple of one row too
+    columns = {j: gather(table.scaled(j).numerators) for j in used}
+    projections = []
+    for sums, (_, denominator) in zip(
+        _sums_of_each([f for f, _ in forms], columns), forms, strict=True
+    ):
+        values = {} if known is rows else dict.fromkeys(rows, math.nan)
+        values.update(zip(known, sums, strict=False))
+        projections.append(Projection(values, denominator))
+    return projections
+
+
+def projections(
+    normals: Sequence[Normal], table: Table, rows: Sequence[int]
+) -> Iterator[Projection]:
+    """Each oblique normal's projection in turn: quicker than `project` for each."""
+    for start in range(0, len(normals), MOST_SHARING):
+        yield from _together(normals[start : start + MOST_SHARING], table, rows)
