@@ -70,12 +70,19 @@ def fit_cartlet(X, y):
     model.train(validation_split=0)
 
 
+def slower_peer(fit, ours, least):
+    try:
+        return against(seconds(fit) / ours, least, at_least=True)
+    except RecursionError:
+        return "it overflows"
+
+
 def growth_row(name, X, y, target, with_slow_peers):
     model = DecisionTreeClassifier(random_state=0)
     theirs, ours = seconds(lambda: model.fit(X, y)), seconds(lambda: et.fit(X, y))
     peers = [lambda: fit_cartlet(X, y), lambda: c5tree.C5Classifier(pruning=False).fit(X, y)]
     faster = [
-        against(seconds(peer) / ours, least, at_least=True) if with_slow_peers else ""
+        slower_peer(peer, ours, least) if with_slow_peers else ""
         for peer, least in zip(peers, (3, 2), strict=True)
     ]
     weights = np.random.RandomState(0).uniform(0.5, 1.5, len(y))
