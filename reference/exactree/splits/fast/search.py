@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import getitem
@@ -20,7 +20,8 @@ from exactree.splits.fast.sieve import Sieve
 from exactree.splits.split import Feature, Split
 from exactree.splits.tally import tally
 from exactree.splits.terms import Terms
-from exactree.tree import Normal
+from exactree.tree import Normal, Projection
+from exactree.tree.normal import projections
 
 
 @dataclass(slots=True)
@@ -95,10 +96,13 @@ class FastSearch:
         scan = partial(scan_line, whole) if self.records.data.table.incomplete else whole.scan
         if whole.sieve.masses.is_integral and not ties:
             scan = partial(scan_for_first, whole)
+        oblique = self._oblique(features)
         for position, normal in enumerate(features):
             if isinstance(normal, int):
                 continue
-            if grid and normal.axis in grid.spans and normal.axis not in self._lone_lines:
+            if normal.axis is None:
+                scan(self._sorted_afresh(position, normal, next(oblique)))
+            elif grid and normal.axis in grid.spans and normal.axis not in self._lone_lines:
                 on_grid[normal.axis] = position, normal
             else:
                 scan(self._line(position, normal))
@@ -109,6 +113,10 @@ class FastSearch:
             scan_grid(
                 grid, self._lefts, list(on_grid), lambda j: self._line(*on_grid[j]), whole, ties
             )
+
+    def _oblique(self, features: Sequence[Feature]) -> Iterator[Projection]:
+        normals = [f for f in features if isinstance(f, Normal) and f.axis is None]
+        yield from projections(normals, self.records.data.table, self.records.rows)
 
     def _line(self, position: int, normal: Normal) -> Line:
         if (axis := normal.axis) is None:
@@ -140,9 +148,11 @@ class FastSearch:
                 self.totals[label] = grid.total(rows)
         return [self.totals[label] for label in self.records.by_class]
 
-    def _sorted_afresh(self, position: int, normal: Normal) -> Line:
+    def _sorted_afresh(
+        self, position: int, normal: Normal, known: Projection | None = None
+    ) -> Line:
         records, table = self.records, self.records.data.table
-        projection = normal.project(table, () if normal.axis is not None else records.rows)
+        projection = known or normal.project(table, () if normal.axis is not None else records.rows)
         column = [(projection.values, bool(table.incomplete))]
         runs = [
             sort_runs(rows, records.weights, column, self.axes.naturals)
