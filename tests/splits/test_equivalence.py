@@ -226,3 +226,10 @@ def test_the_first_best_error_with_missing_rows():
     terms = Terms(CRITERIA["error"])
     assert first_best([[0], [1], [None]], [0, 0, 1], terms).isolates_missing
     assert first_best([[0], [1], [None], [None]], [0, 1, 0, 1], terms).missing == 0
+
+
+@pytest.mark.clause("FAST-7")
+def test_a_node_that_an_ancestors_grid_rounds_to_nothing():
+    X, y = [[int(i > 0), i % 2, i % 3] for i in range(9)], [2, 1, 0, 1, 0, 1, 0, 1, 0]
+    tree = et.fit(X, y, weights=[2**70] + [1] * 8)
+    assert (tree.leaf_count, tree.predict(X)) == (3, y)

@@ -1,5 +1,6 @@
 """The fast search along all the coarse axes of a node at once."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
@@ -23,7 +24,8 @@ def scan_grid(
         lefts = [left for span in spans for left in lefts[span]]
     totals = [total >> grid.shift for total in whole.totals]
     unit = 1 if sieve.is_ratio else 2**grid.shift
-    rough_loss = sieve.cut_loss(totals)
+    # An ancestor's grid can round a light node's weights to nothing, and then tells nothing.
+    rough_loss = sieve.cut_loss(totals) if all(totals) else lambda _: -math.inf
     seen: set[tuple[int, int]] = set()
     for places in by_rising_loss(lefts, rough_loss, lambda: sieve.cutoff / unit):
         for axis, value in map(cuts.__getitem__, places):
