@@ -33,7 +33,9 @@ _UNDERSTOOD = {
 
 def _figure(value: float) -> Rational | None:
     """A stored number, exactly. One that is not finite is left to `not_finite_findings`."""
-    return (rational(value) if value else 0) if math.isfinite(value) else None
+    if abs(value) < 2**53 and value.is_integer():  # most are, and integers compare quickly
+        return int(value)
+    return rational(value) if math.isfinite(value) else None
 
 
 def _stated(index: int, fields: Mapping[str, Any]) -> Stated:
