@@ -40,7 +40,7 @@ def features(X, y, tree):
 
 
 def pruning_paths():
-    X, y = datasets.synthetic(75_000)
+    X, y = datasets.synthetic(100_000)
     for name, impurity in [("gini", criteria.gini), ("entropy", criteria.entropy)]:
         tree, growth = (
             et.fit(X, y, criterion=name),

@@ -20,6 +20,7 @@ from exactree.splits.fast.grid import Grid
 from exactree.splits.fast.lines import Frame
 from exactree.splits.fast.masses import MASSES
 from exactree.splits.fast.sieve import Sieve
+from exactree.splits.fast.sweeps import gini_changes
 from proofs.floats import BITS, Number, U, node_of_weight
 from proofs.symbolic import (
     cases,
@@ -80,6 +81,26 @@ def test_a_loss_is_the_gain_negated_to_within_e(name):
                     assert case.shows_zero(node.number(loss).exact + gained)
                     assert name != "error" or node.number(loss).roundings is None
                     assert is_within_e(node, loss)
+
+
+@pytest.mark.clause("FAST-8", "FAST-3")
+def test_each_step_of_a_sweep_is_the_gini_loss_to_within_e():
+    """For all whole weights, with 3 classes and a record of each moved left in turn: every step
+    gives exactly −Δ times the weight, and in doubles it is within E of that."""
+    before, moved, after = table(3, 3)
+    totals = parent_of([before, moved, after])
+    for case in cases():
+        with node_of_weight(sum(totals), case) as node:
+            steps = gini_changes(
+                node.wholes(before), node.wholes(totals), enumerate(node.wholes(moved))
+            )
+            for done, loss in enumerate(steps, 1):
+                left = [count + moved[c] * int(c < done) for c, count in enumerate(before)]
+                counts = [left, [total - count for total, count in zip(totals, left, strict=True)]]
+                gained = sum(totals) * criteria.gain(counts, criteria.gini)
+                assert case.shows_zero(node.number(loss).exact + gained)
+                assert is_within_e(node, loss)
+            assert done == 3
 
 
 @pytest.mark.clause("FAST-3")

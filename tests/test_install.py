@@ -40,6 +40,6 @@ def test_an_installed_copy_fits_and_audits_a_file(source, tmp_path, monkeypatch)
 
 
 def test_importing_loads_only_the_standard_library():
-    code = "import sys; before = set(sys.modules); import exactree; print(*set(sys.modules) - before)"
+    code = "import sys; old = set(sys.modules); import exactree; print(*set(sys.modules) - old)"
     packages = {name.split(".")[0] for name in run(sys.executable, "-c", code, cwd=ROOT).split()}
     assert packages - sys.stdlib_module_names == {"exactree"}
