@@ -14,7 +14,7 @@ from exactree.criteria import CRITERIA, ENTROPY, ERROR, GINI, Criterion
 from exactree.data import Records
 from exactree.directions import Axes, candidate_features
 from exactree.splits import Definition, FastSearch, Terms, groupings, optimal, spelled_out
-from exactree.splits.fast import grid, halving, masses, partitions, runs
+from exactree.splits.fast import grid, halving, masses, partitions, runs, sweeps
 from exactree.tree import Hyperplane, Normal, ToChild, partition
 from proofs.small import data_sets
 
@@ -23,12 +23,13 @@ HUGE = 2**70 + 1  # too long for a field of the grid, and enough to hide a row o
 # Tiny inputs take the paths of large ones under these settings of the size constants.
 SIZES = {
     "as shipped": {},
-    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "REMOVAL_COST"): 0},
+    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "REMOVAL_COST"): 0, (sweeps, "SWEPT_ROWS"): 2},
     "long runs": {(runs, name): 0 for name in ("PACKED_LENGTH", "SHIFTED_LENGTH", "REMOVAL_COST")},
     "grid": {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
 }
 WATCHED = {
     "bound": (masses.Masses, "least_rise"),
+    "sweep": (sweeps, "gini_changes"),
     "packing": (runs, "_packed"),
     "subtraction": (runs, "subtract"),
     "grid": (grid.Grid, "lefts"),
@@ -102,7 +103,7 @@ def sizes(usual, thorough):
     )
 
 
-@pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7")
+@pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7", "FAST-8")
 @sizes(5, 6)
 def test_one_numeric_column(rows, reached):
     """By enumeration of every column of up to 5 rows (thorough: 6) and 3 classes, with ties and

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 from operator import add, getitem, sub
 
 from exactree.data import Records
+from exactree.splits.fast import sweeps
 from exactree.splits.fast.halving import (
     SMALL_BLOCK,
     Cut,
@@ -16,7 +17,7 @@ from exactree.splits.fast.halving import (
     halve_many_classes,
     halve_two_classes,
 )
-from exactree.splits.fast.masses import Change, PairChange, entropy_mass, pair_ratio
+from exactree.splits.fast.masses import Change, PairChange, entropy_mass, gini_mass, pair_ratio
 from exactree.splits.fast.sieve import Sieve
 from exactree.splits.split import Gap, Split
 from exactree.splits.terms import Terms
@@ -113,6 +114,19 @@ class Frame:
         room = self.parent_mass - masses.of(before) - masses.of(after) + cutoff
         return room < 0 or room < masses.least_rise(before, list(map(sub, through, before)), after)
 
+    def sweep_rules_out(self, line: Line, low: Cut, high: Cut) -> bool:
+        """Whether a block is short, and no first part of it has a contender's Gini.  [FAST-8]"""
+        is_gini = self.sieve.masses.of is gini_mass and not self.sieve.is_ratio
+        if not is_gini or sum(high) - sum(low) > sweeps.SWEPT_ROWS:
+            return False
+        sums = None if self.records.weights is None else line.sums
+        records = sweeps.in_order(line.runs, sums, low, high)
+        losses = sweeps.gini_changes(self.left_of(line, low), self.totals, records)
+        return min(losses, default=math.inf) > self.sieve.cutoff
+
+    def is_ruled_out(self, line: Line, low: Cut, high: Cut) -> bool:
+        return self.sweep_rules_out(line, low, high) or self.is_hopeless(line, low, high)
+
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
         """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]
 
@@ -161,10 +175,10 @@ class Frame:
         if self.pair_loss is not None:
             reachable = partial(self.reachable, line) if self.is_limited else None
             halve_two_classes(line.runs, line.sums, self.pair_loss, cutoff, keep, reachable)
-        else:
+        elif not self.sweep_rules_out(line, (0,) * len(line.runs), tuple(map(len, line.runs))):
             is_plain = self.records.weights is None and self.head is None
             loss = self.shared_loss if is_plain else partial(self.loss, line)
-            halve_many_classes(line.runs, loss, partial(self.is_hopeless, line), cutoff, keep)
+            halve_many_classes(line.runs, loss, partial(self.is_ruled_out, line), cutoff, keep)
 
 
 def scan_line(whole: Frame, line: Line) -> None:
