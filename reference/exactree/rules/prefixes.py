@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from exactree.data import Records
-from exactree.rules.selection import Shortfall
+from exactree.rules.selection import Shortfall, beaten_by
 from exactree.splits import Feature, Gap, Search, Split, Terms, optimal
 from exactree.splits.definition import admissible, cuts, grouped
 from exactree.splits.tally import tally
@@ -57,8 +57,4 @@ class BestOfPrefixes:
         self, split: Split, search: Search, features: Sequence[Feature], terms: Terms
     ) -> Shortfall | None:
         rivals = self.winners(search, features, terms, ties=False)
-        best = optimal([split, *rivals], terms.criterion)[0]
-        if best is split:
-            return None
-        gap = best.score(terms.criterion) - split.score(terms.criterion)
-        return Shortfall("GAIN-4", "a better split exists", best, gap, terms.criterion)
+        return beaten_by(rivals, split, terms.criterion, "GAIN-4")

@@ -38,16 +38,22 @@ class Selection(Protocol):
         """None if a candidate is legal."""
 
 
+def beaten_by(
+    rivals: Sequence[Split], split: Split, criterion: Criterion, clause: str
+) -> Shortfall | None:
+    """The best of the rivals, if it scores strictly higher than `split`."""
+    best = optimal([split, *rivals], criterion)[0]
+    if best is split:
+        return None
+    gap = best.score(criterion) - split.score(criterion)
+    return Shortfall(clause, "a better split exists", best, gap, criterion)
+
+
 def _beaten(
     split: Split, search: Search, features: Sequence[Feature], terms: Terms, clause: str
 ) -> Shortfall | None:
-    """The best candidate, if it scores strictly higher than `split`."""
     rivals = search.contenders(features, terms, rival=split, ties=False)
-    best = optimal([split, *rivals], terms.criterion)[0]
-    if best is split:
-        return None
-    gap = best.score(terms.criterion) - split.score(terms.criterion)
-    return Shortfall(clause, "a better split exists", best, gap, terms.criterion)
+    return beaten_by(rivals, split, terms.criterion, clause)
 
 
 @dataclass(frozen=True, slots=True)
