@@ -130,3 +130,14 @@ def test_without_a_proved_bound_nothing_is_discarded():
     huge = data.weighted([1, 1, 1, 10**200])
     for records, terms in [(Records.of(data), own), (Records.of(huge), Terms())]:
         assert len(FastSearch.of(records).contenders([Normal.along(0)], terms)) == 3
+
+
+@pytest.mark.clause("FAST-3")
+def test_a_perfect_rival_spares_no_search_under_a_criterion_of_ones_own():
+    # This criterion rewards mixed children, so the perfect split is its worst.
+    terms = Terms(Criterion("mixing", lambda counts: -gini(counts)))
+    root = Records.of(et.as_dataset([[0], [1], [2], [3]], [0, 0, 1, 1]))
+    every = Definition(root).contenders([Normal.along(0)], terms)
+    found = FastSearch.of(root).contenders([Normal.along(0)], terms, rival=every[1], ties=False)
+    assert every[1].is_perfect
+    assert found == every

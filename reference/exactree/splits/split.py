@@ -65,7 +65,7 @@ class Split:
 
     @property
     def is_perfect(self) -> bool:
-        """Whether each class has a child of its own. No split scores higher, by any criterion."""
+        """Whether each class has a child of its own. No named criterion scores any split higher."""
         homes = [[c for c, count in enumerate(child) if count] for child in self.table]
         return (
             not self.aside

@@ -62,12 +62,12 @@ class FastSearch:
         floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
-        if rival is not None and not ties and not slack and rival.is_perfect:
-            return []
         records, grid = self.records, self.grid
         sieve = Sieve.at(records, terms.criterion, slack, grid.error(records.size) if grid else 0)
         if sieve is None:
             return Definition(records).contenders(features, terms)
+        if rival is not None and not ties and not slack and rival.is_perfect:
+            return []
         if rival is not None:
             sieve.tighten(sieve.loss(rival.table, rival.aside))
         if floor is not None and not sieve.is_ratio:
