@@ -70,8 +70,10 @@ def prune(
     The rows are the training rows, on which the tree is first recounted; for "reduced_error" they
     are the held-out rows.
     """
+    if method is not None and options.get("prune") is not None:
+        raise OptionError("give method or prune, not both")
     grown_by = tree if tree.recipe != CUSTOM else replace(tree, recipe=None)
-    rules = resolve_for(grown_by, None, options | {"prune": method})
+    rules = resolve_for(grown_by, None, options | {"prune": method or options.get("prune")})
     if rules.pruning is None:
         raise OptionError("name a pruning method, such as method='ebp'")
     data = tree.preprocessing.prepare(conformed(tree.schema, X, y, weights))

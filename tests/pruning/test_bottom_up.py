@@ -206,3 +206,13 @@ def test_a_raised_subtree_costs_what_stays_at_each_of_its_branches():
     shape = cut(0, cut(0, 0, cut(0, 0, 1, column=2), column=1), 1)
     _, events = comparisons(Pessimistic(0, raising=True), shape, data)
     assert next(event.as_raised for event in events if event.origin == 0) == 1 + 2
+
+
+@pytest.mark.clause("TWO-7")
+def test_prune_honours_the_option_that_fit_takes():
+    # The split removes half of the weight in errors, so it ties with its leaf at α = 1/2.
+    X, y = [[0], [1]], [0, 1]
+    assert et.prune(et.fit(X, y), X, y, prune="ccp", alpha=0.5).leaf_count == 1
+    assert et.prune(et.fit(X, y), X, y, prune="ebp").recipe.options == {"prune": "ebp"}
+    with pytest.raises(OptionError, match="not both"):
+        et.prune(et.fit(X, y), X, y, method="ebp", prune="ccp")
