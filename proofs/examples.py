@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import exactree as et
-from exactree.evaluation.measures import confusion
+from exactree.evaluation import confusion
 
 
 def along_a_line(labels, start=0):

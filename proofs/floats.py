@@ -13,7 +13,7 @@ from unittest import mock
 
 import sympy
 
-from exactree.splits.fast import masses, sieve
+from exactree.fast import masses, sieve
 from proofs import symbolic
 
 U = sympy.Rational(1, 2**53)

@@ -19,12 +19,12 @@ from exactree.criteria import (
     split_information,
 )
 from exactree.data.sampling import bootstrap
-from exactree.evaluation.measures import accuracy_interval, bootstrap_632, confusion
+from exactree.evaluation import accuracy_interval, bootstrap_632, confusion
 from exactree.exact import log2
 from exactree.geometry import AugmentedPlane, Plane, component, dot, length, projection
-from exactree.growth.decision import Decision
-from exactree.rules.dialect import Pass
-from exactree.splits.groupings import binary_partitions
+from exactree.hunt import Decision
+from exactree.splits import binary_partitions
+from exactree.two_stage import Pass
 from proofs.examples import HALF, XOR, along_a_line, errors, points, root_test, to_places
 from proofs.small import data_sets
 

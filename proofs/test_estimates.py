@@ -10,8 +10,7 @@ import sympy
 
 import exactree as et
 from exactree.data import sampling
-from exactree.evaluation.measures import bootstrap_632
-from exactree.intervals import wilson_limits
+from exactree.evaluation import bootstrap_632, wilson_limits
 from exactree.pruning import Pessimistic, bounds, pessimistic_error
 from exactree.pruning.bottom_up import choose
 from exactree.pruning.weakest_link import link_strength

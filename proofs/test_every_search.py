@@ -9,12 +9,16 @@ import pytest
 import sympy
 
 import exactree as et
+from exactree import partitions, splits
+from exactree.candidate import optimal
 from exactree.capacity import MAX_ENUMERATED_VALUES
+from exactree.conventions import BestChild, SetAside
 from exactree.criteria import CRITERIA, ENTROPY, ERROR, GINI, Criterion
 from exactree.data import Records
-from exactree.directions import Axes, candidate_features
-from exactree.splits import Definition, FastSearch, Terms, groupings, optimal, spelled_out
-from exactree.splits.fast import grid, halving, masses, partitions, runs, sweeps
+from exactree.dialect import Dialect
+from exactree.directions import Axes
+from exactree.fast import FastSearch, grid, halving, masses, runs, sweeps
+from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, ToChild, partition
 from proofs.small import data_sets
 
@@ -64,34 +68,34 @@ def searches_of(root):
 def every_terms(root):
     rules = (True, False) if root.data.table.incomplete else (True,)
     return [
-        Terms(criterion, missing_joins=joins, min_rows=least)
+        Dialect(criterion=criterion, missing=BestChild() if joins else SetAside(), min_leaf=least)
         for criterion, joins, least in product(CRITERIA.values(), rules, (1, 2))
         if 2 * least <= len(root)
     ]
 
 
-def defined(records, terms):
-    features = candidate_features(Axes()(records, terms), records)
-    every = Definition(records).contenders(features, terms)
-    return features, terms, every, optimal(every, terms.criterion)
+def defined(records, rules):
+    features = candidate_features(Axes()(records, rules), records)
+    every = Definition(records).contenders(features, rules)
+    return features, rules, every, optimal(every, rules.criterion)
 
 
-def assert_equivalent(search, features, terms, every, best):
+def assert_equivalent(search, features, rules, every, best):
     def found(**settings):
-        return spelled_out(search.contenders(features, terms, **settings), search.records, terms)
+        return spelled_out(search.contenders(features, rules, **settings), search.records, rules)
 
     kept = found()
     assert kept == [split for split in every if split in kept or split in best]
     assert all(split in found(ties=False) for split in best[:1])
     if losers := [split for split in every if split not in best]:
-        runner_up = optimal(losers, terms.criterion)[0]  # the hardest rival for an audit to refute
+        runner_up = optimal(losers, rules.criterion)[0]  # the hardest rival for an audit to refute
         assert best[0] in found(rival=runner_up, ties=False)
 
 
 def check_roots(family, **kinds):
     for X, y, weights in family:
         root = Records.of(et.as_dataset(X, y, weights, **kinds))
-        expected = [defined(root, terms) for terms in every_terms(root)]
+        expected = [defined(root, rules) for rules in every_terms(root)]
         for search in searches_of(root):
             for each in expected:
                 assert_equivalent(search, *each)
@@ -151,8 +155,8 @@ def test_what_a_child_inherits(rows, weights, reached):
     for X, y, w in data_sets(rows, [range(2), range(3)], 2, weights):
         root = Records.of(et.as_dataset(X, y, w))
         parts = [part for part in partition(root, test, ToChild(0)) if part]
-        for terms in (Terms(GINI), Terms(ERROR)):
-            at_root, *below = (defined(records, terms) for records in (root, *parts))
+        for rules in (Dialect(criterion=GINI), Dialect(criterion=ERROR)):
+            at_root, *below = (defined(records, rules) for records in (root, *parts))
             for search in searches_of(root):
                 assert_equivalent(search, *at_root)
                 for child, expected in zip(search.descend(parts), below, strict=True):
@@ -172,10 +176,10 @@ def test_the_number_of_groupings():
     for k in range(2, MAX_ENUMERATED_VALUES + 1):
         values = tuple(range(k))
         for rule, count, is_binary, is_ordered in [
-            (groupings.binary_partitions, 2 ** (k - 1) - 1, True, False),
-            (groupings.intervals, 2 ** (k - 1) - 1, False, True),
-            (groupings.ordered_cuts, k - 1, True, True),
-            (groupings.one_against_the_rest, k if k > 2 else 1, True, False),
+            (splits.binary_partitions, 2 ** (k - 1) - 1, True, False),
+            (splits.intervals, 2 ** (k - 1) - 1, False, True),
+            (splits.ordered_cuts, k - 1, True, True),
+            (splits.one_against_the_rest, k if k > 2 else 1, True, False),
         ]:
             listed = list(rule(values))
             assert len(listed) == len(set(map(frozenset, listed))) == count
@@ -201,7 +205,7 @@ def test_the_two_class_ordering(most, reached):
         cuts = {mask for mask, _ in partitions._ordered_sides(items)}
         tables = {
             groups: tuple(tuple(sum(items[v][c] for v in g) for c in (0, 1)) for g in groups)
-            for groups in groupings.binary_partitions(tuple(range(len(items))))
+            for groups in splits.binary_partitions(tuple(range(len(items))))
         }
         for criterion in (GINI, ENTROPY):
             highest = max(map(criterion.score, tables.values()))

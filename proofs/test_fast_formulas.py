@@ -14,13 +14,14 @@ import pytest
 import sympy
 
 from exactree import criteria
+from exactree.candidate import Split
 from exactree.criteria import CRITERIA, GAIN_RATIO, Criterion, parent_of
-from exactree.splits import Split, Terms
-from exactree.splits.fast.grid import Grid
-from exactree.splits.fast.lines import Frame
-from exactree.splits.fast.masses import MASSES
-from exactree.splits.fast.sieve import Sieve
-from exactree.splits.fast.sweeps import gini_changes
+from exactree.dialect import Dialect
+from exactree.fast.grid import Grid
+from exactree.fast.lines import Frame
+from exactree.fast.masses import MASSES
+from exactree.fast.sieve import Sieve
+from exactree.fast.sweeps import gini_changes
 from proofs.floats import BITS, Number, U, node_of_weight
 from proofs.symbolic import (
     cases,
@@ -256,7 +257,7 @@ def test_a_block_is_discarded_by_its_bound_to_within_e(name):
             sieve.cutoff = Number(node, cutoff, node.weight * BITS, 0)
             records = SimpleNamespace(scaled_counts=totals, scale=1, weights=None)
             low, high = node.wholes(before), node.wholes(map(add, before, block))
-            is_discarded = Frame(records, Terms(), sieve, totals, 0).is_hopeless(None, low, high)
+            is_discarded = Frame(records, Dialect(), sieve, totals, 0).is_hopeless(None, low, high)
             if not is_discarded or len(case.taken) < 6:
                 continue  # it keeps the block, or the masses outside it are enough
             added, room = node.compared[-1]

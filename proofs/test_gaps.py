@@ -7,6 +7,7 @@ import pytest
 import exactree as et
 from exactree.builder import build_tree, cut, leaf
 from exactree.criteria import classification_error, entropy, gain, gain_ratio, gini
+from exactree.dialects.options import BOUNDS
 from exactree.pruning import pruning_path, recounted
 from exactree.pruning.bottom_up import Comparison
 from exactree.pruning.bounds import estimated_errors
@@ -74,7 +75,7 @@ def test_g5_which_bound():
     """One error in 16 has four different upper limits at 25%. Against leaves of 6, 9 and 1 clean
     records, Wilson's limit prunes if read two-sided, and keeps if read one-sided."""
     rates = {
-        bound: to_places(estimated_errors(16, 1, Fraction(1, 4), bound) / 16, 4)
+        bound: to_places(estimated_errors(16, 1, Fraction(1, 4), BOUNDS[bound]) / 16, 4)
         for bound in ("binomial", "wilson", "c45", "j48")
     }
     assert rates == {"binomial": 0.1596, "wilson": 0.1707, "c45": 0.1567, "j48": 0.1547}

@@ -6,11 +6,11 @@ import textwrap
 
 import pytest
 
-from exactree import criteria, geometry, intervals
-from exactree.evaluation.measures import bootstrap_632
+from exactree import criteria, evaluation, geometry
+from exactree.evaluation import bootstrap_632
+from exactree.fast import masses
 from exactree.pruning import pessimistic_error
 from exactree.pruning.weakest_link import link_strength
-from exactree.splits.fast import masses
 from proofs import test_criteria as on_criteria
 from proofs import test_estimates as on_estimates
 from proofs import test_fast_formulas as on_masses
@@ -48,7 +48,7 @@ PROOFS = {
     geometry.component: [on_geometry.test_equation_3],
     geometry.projection: [on_geometry.test_equation_3],
     geometry.Plane.crossing: [on_geometry.test_proposition_1],
-    intervals.wilson_limits: [on_estimates.test_the_interval_is_the_roots_of_its_quadratic],
+    evaluation.wilson_limits: [on_estimates.test_the_interval_is_the_roots_of_its_quadratic],
     bootstrap_632: [on_estimates.test_the_bootstraps_weight_is_the_limit_of_that_share],
     pessimistic_error: [on_estimates.test_the_pessimistic_rule],
     link_strength: [on_estimates.test_the_weakest_links_alpha],

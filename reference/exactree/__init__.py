@@ -2,16 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from exactree.auditing import audit
+from exactree.api import audit, evaluate, fit, prune
 from exactree.criteria import compare_splits
 from exactree.data import Dataset, as_dataset
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import ExactreeError
-from exactree.evaluation import evaluate
-from exactree.fitting import fit, prune
 from exactree.oracle import Finding, Report, Verdict
 from exactree.readers import read_table
-from exactree.rules import Dialect
 from exactree.tree import Branch, Leaf, Tree
 
 if TYPE_CHECKING:

@@ -16,12 +16,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from exactree.checks import whole
 from exactree.data import Counts, Label, Schema, as_dataset, majority
 from exactree.data.cells import plain
 from exactree.data.ingest import Column, column_index
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import rational
-from exactree.rules.checks import whole
 from exactree.tree import (
     Branch,
     Condition,

@@ -3,9 +3,11 @@
 The formulas use plain operators, so the proofs call these very functions on SymPy symbols.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from exactree import exact
 from exactree.errors import DataError, OptionError
@@ -74,6 +76,11 @@ class Criterion:
     impurity: Impurity
     is_ratio: bool = False
 
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether the order of the classes is known not to matter, as with the notes' three."""
+        return self.impurity in (gini, entropy, classification_error)
+
     def score(self, table: CountTable, aside: Rational = 0) -> Exact:
         """The gain, or the gain ratio, of the children in `table`.
 
@@ -85,6 +92,26 @@ class Criterion:
         known_share, _ = shares([sum(map(sum, table)), aside])
         known_gain = known_share * gain(table, self.impurity)
         return known_gain / split_information([*table, [aside]]) if self.is_ratio else known_gain
+
+    def rough(self, table: CountTable, aside: int = 0) -> float:
+        """`score` by the same formulas in floats, which may only ever shortlist.  [SWEEP-3]"""
+        if not self.is_symmetric or (weight := sum(map(sum, table)) + aside) > 2**1000:
+            return float(self.score(table, aside))
+        floats: Any = [[float(count) for count in child] for child in table]
+        impurity = _rough_entropy if self.impurity is entropy else self.impurity
+        known_gain = float(gain(floats, impurity)) * ((weight - aside) / weight)
+        if not self.is_ratio:
+            return known_gain
+        return known_gain / (_rough_entropy([*map(sum, floats), float(aside)]) or math.inf)
+
+
+def _rough_entropy(counts: Any) -> Any:
+    return entropy(counts, math.log2)  # type: ignore[arg-type]
+
+
+def rough_error(rows: int, weight: int) -> float:
+    """A bound on the error of a gain in floats, at a node of this scaled weight.  [SWEEP-3]"""
+    return 2.0**-47 * (rows + 8) * (weight.bit_length() + 8)
 
 
 GINI = Criterion("gini", gini)

@@ -6,14 +6,17 @@ them fractions rather than integers, whose quotient is a float; `Plane.of` conve
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
+from exactree.data import Records, Table
 from exactree.errors import OptionError
 from exactree.exact import rational, roots
-from exactree.tree import Branch, Hyperplane, Tree
+from exactree.tree import Branch, Hyperplane, Normal, Projection, Tree
 from exactree.tree.normal import terms_of
 
 Scalar = Any  # anything with + − × ÷
@@ -40,6 +43,35 @@ def unit(w: Sequence[Scalar], sqrt: SquareRoot = roots.sqrt) -> Vector:
 def component(a: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
     """Definition 1: for a unit vector v, the v-component of a is Σ aᵢvᵢ.  [GEO-4]"""
     return dot(a, v)
+
+
+def components(w: Normal, table: Table, rows: Sequence[int]) -> Projection:
+    """Each record's w-component, times ‖w‖, which changes no order; NaN if missing.  [TWO-3]"""
+    if w.axis is not None:
+        column = table.columns[w.axis]
+        return Projection({row: component([column[row]], [1]) for row in rows})
+    factors, denominator = w.factors(table)  # integers over one denominator, so this is exact
+    columns, weights = [table.scaled(j).numerators for j in factors], list(factors.values())
+    values = dict.fromkeys(rows, math.nan)
+    for row in rows:
+        record = [column[row] for column in columns]
+        if all(x == x for x in record):
+            values[row] = component(record, weights)
+    return Projection(values, denominator)
+
+
+@cache
+def _axes(width: int, categorical: tuple[int, ...]) -> tuple[Normal, ...]:
+    return tuple(map(Normal.along, sorted(set(range(width)).difference(categorical))))
+
+
+@dataclass(frozen=True, slots=True)
+class Axes:
+    """A one-hot normal for each numeric attribute: the univariate tree.  [GEO-7]"""
+
+    def __call__(self, records: Records, rules: object) -> Sequence[Normal]:
+        table = records.data.table
+        return _axes(len(table.attributes), table.categorical)
 
 
 def projection(a: Sequence[Scalar], w: Sequence[Scalar]) -> Vector:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from exactree.data import Dataset, Records
+from exactree.data.records import Detached
 from exactree.errors import WorkerError
 
 if TYPE_CHECKING:
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Place = TypeVar("Place")
+
+# Is handed each event of a run as it happens.
+Observer = Callable[[object], None]
 
 # A smaller tree is done sooner than it is sent.
 LEAST_ROWS = 1_000
@@ -91,17 +97,54 @@ def run_each(
             future.cancel()
 
 
-def share_out(
-    root: Item, size: Callable[[Item], int], expand: Callable[[Item], list[Item]], workers: int
-) -> list[list[Item]]:
-    """Expand the top of a tree until its subtrees can be dealt into even loads, and deal them."""
-    items, total = [root], size(root)
-    while items and size(largest := max(items, key=size)) * workers > total * UNEVENNESS:
-        items = [item for item in items if item is not largest] + expand(largest)
-    loads: list[list[Item]] = [[] for _ in range(workers)]
-    for item in sorted(items, key=size, reverse=True):
-        min(loads, key=lambda load: sum(map(size, load))).append(item)
-    return [load for load in loads if load]
+class _HasRecords(Protocol):
+    @property
+    def records(self) -> Records: ...
+
+
+Search = TypeVar("Search", bound=_HasRecords)
+
+
+def _finish_load(
+    shared: tuple[Dataset, Callable[[Records], Search], Callable[[Search, Place], Result]],
+    load: list[tuple[Detached, Place]],
+) -> list[Result]:
+    data, start, finish = shared
+    return [finish(start(Records(data, *part)), place) for part, place in load]
+
+
+def over_subtrees(
+    root: Records,
+    place: Place,
+    start: Callable[[Records], Search],
+    expand: Callable[[Search, Place], list[tuple[Search, Place]]],
+    finish: Callable[[Search, Place], Result],
+    executor: Executor | None,
+    observer: Observer | None,
+) -> Iterator[tuple[Place, Result]]:
+    """`expand` the top nodes of a tree here, until its subtrees can be dealt into even loads.
+
+    The workers then `finish` each subtree. `start` gives the search for a node's records.
+    """
+
+    def size(node: tuple[Search, Place]) -> int:
+        return len(node[0].records)
+
+    nodes, workers = [(start(root), place)], worker_count(executor)
+    while nodes and size(largest := max(nodes, key=size)) * workers > len(root) * UNEVENNESS:
+        children = expand(*largest)
+        if observer is not None and not children:
+            observer(Settled(size(largest)))
+        nodes = [node for node in nodes if node is not largest] + children
+    loads: list[list[tuple[Search, Place]]] = [[] for _ in range(min(workers, len(nodes)))]
+    for node in sorted(nodes, key=size, reverse=True):
+        min(loads, key=lambda load: sum(map(size, load))).append(node)
+    tasks = [[(search.records.detached(), place) for search, place in load] for load in loads]
+    done = run_each(executor, _finish_load, (root.data, start, finish), tasks)
+    for load, results in zip(loads, done, strict=True):
+        yield from zip((place for _, place in load), results, strict=True)
+        if observer is not None:
+            observer(Settled(sum(map(size, load))))
 
 
 def is_worth_sharing(executor: Executor | None, rows: int) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
+from exactree.api import fit
 from exactree.data import Label, as_dataset
 from exactree.data.ingest import Column
+from exactree.dialect import Dialect
 from exactree.dialects import OPTIONS
 from exactree.errors import OptionError
-from exactree.fitting import fit
-from exactree.rules import Dialect
 from exactree.tree import prediction
 
 try:

@@ -8,9 +8,9 @@ import pytest
 import exactree as et
 from exactree import criteria
 from exactree.data import Records
+from exactree.fast import FastSearch
 from exactree.pruning import pruning_path
-from exactree.rules import Rulebook
-from exactree.splits import FastSearch
+from exactree.two_stage import stage_one, stage_two
 from tests.outside import ROOT
 
 CASES = list(map(json.loads, (ROOT / "tests/cases/faults.jsonl").read_text().splitlines()))
@@ -30,8 +30,8 @@ def test_case(case):
     data = et.as_dataset(case["X"], case["y"], case.get("weights"), nominal=nominal)
     dialect = et.resolve("cart", nominal_split="multiway", **options)
     tree, root = et.fit(data, dialect=dialect), Records.of(data)
-    rules = Rulebook.of(dialect, root)
-    winners = rules.winners(FastSearch.of(root), rules.normals(root))
+    rules = dialect.on(root.data)
+    winners = stage_two(FastSearch.of(root), stage_one(root, rules), rules)
     top = tree.nodes[0]
 
     def root_score():

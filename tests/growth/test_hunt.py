@@ -4,8 +4,8 @@ import pytest
 
 import exactree as et
 from exactree import datasets
-from exactree.growth import Decision
-from exactree.rules import Stop
+from exactree.hunt import Decision
+from exactree.stopping import Stop
 from exactree.tree import Grouping, Leaf, Normal, ToChild
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -164,12 +164,12 @@ def test_each_decision_tells_its_whole_story(budget):
         (1, 3, Stop.PURE, []),
         (1, 0, Stop.EMPTY, []),
     ]
-    assert {event.rules.total_weight for event in events} == {7}
+    assert {event.records.data.total_weight for event in events} == {7}
     assert tree.nodes[-1] == Leaf(1, (0, 0))
     events.clear()
     et.fit(data, min_gain=1, **settings)
     (root,) = events
-    assert (root.depth, len(root.records), root.rules.total_weight) == (0, 7, 7)
+    assert (root.depth, len(root.records), root.records.data.total_weight) == (0, 7, 7)
     assert (list(root.normals), root.split.table) == (axes, ((2, 2), (0, 3)))
 
 

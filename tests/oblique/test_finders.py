@@ -10,11 +10,11 @@ from hypothesis import given, settings
 import exactree as et
 from exactree.criteria import GINI
 from exactree.data import Records
+from exactree.dialect import Dialect
 from exactree.directions import ICA, LDA, PCA, Householder, MaxMargin, MeanDifferences
 from exactree.directions.exhaustive import separating_normals
 from exactree.directions.names import FINDERS
 from exactree.errors import CapacityError, DataError, OptionError
-from exactree.splits import Terms
 from tests import outside
 from tests.strategies import numeric_rows, seeds
 
@@ -26,7 +26,7 @@ def np():
 
 def found(finder, X, y, weights=None):
     """The finder's normals at the root, with a float for every column."""
-    normals = finder(Records.of(et.as_dataset(X, y, weights)), Terms())
+    normals = finder(Records.of(et.as_dataset(X, y, weights)), Dialect())
     return [[float(dict(n.terms).get(j, 0)) for j in range(len(X[0]))] for n in normals]
 
 
@@ -184,7 +184,7 @@ def test_the_seed_decides(np, name):
 
 @pytest.mark.clause("DIR-1", "TWO-2")
 def test_a_function_is_a_finder():
-    def diagonal(records, terms):
+    def diagonal(records, rules):
         return [et.tree.Normal.of([1, -1])]
 
     X = [[0, 1], [5, 6], [1, 0], [6, 5]]

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 import exactree as et
 from exactree.criteria import ENTROPY, Criterion
 from exactree.data import Records
-from exactree.directions import candidate_features
+from exactree.dialects.c45.missing import FractionalCases
 from exactree.errors import OracleError, UndecidedError
 from exactree.oracle import Finding, Scope, Subject, Verdict, audit_subjects
 from exactree.oracle.observed import Observed, observe
-from exactree.rules import Rulebook
-from exactree.rules.fractional import FractionalCases
-from exactree.splits import Definition, FastSearch
+from exactree.oracle.sweep import Sweep
+from exactree.splits import Definition, branch_for, candidate_features
 from exactree.tree import Leaf, Normal, Spread, Stated, ToChild, Voting, partition
+from exactree.two_stage import stage_one
 from tests.oracle.test_audit import LETTERS, LINE, cut, groups, outcome, tree_of
 from tests.strategies import mixed_data, seeds
 
@@ -183,13 +183,13 @@ def test_missing_rows_stand_alone_only_against_all_the_others():
 def test_the_audit_sees_in_a_test_the_candidate_that_it_was_made_from(source):
     root = Records.of(mixed_data(source))
     dialect = source.choice([et.resolve("cart"), et.resolve("hunt"), SPREADING])
-    rules = Rulebook.of(dialect, root)
-    normals = [*rules.normals(root), Normal.of({2: 1, len(root.data.table.columns) - 1: 0.5})]
-    every = Definition(root).contenders(candidate_features(normals, root), rules.terms)
+    rules = dialect.on(root.data)
+    normals = [*stage_one(root, rules), Normal.of({2: 1, len(root.data.table.columns) - 1: 0.5})]
+    every = Definition(root).contenders(candidate_features(normals, root), rules)
     for split in source.sample(every, min(8, len(every))):
-        branch = rules.branch_for(split, root)
+        branch = branch_for(split, Definition(root), rules)
         parts = partition(root, branch.test, branch.missing)
-        assert observe(branch.test, branch.missing, root, rules.terms, parts) == Observed(split)
+        assert observe(branch.test, branch.missing, root, rules, parts) == Observed(split)
 
 
 @pytest.mark.clause("AUD-3")
@@ -299,7 +299,7 @@ def test_a_search_that_miscounts_accuses_nobody(change, monkeypatch):
     def miscounted(search, *arguments, **settings):
         return [replace(Definition(search.records).contenders(*arguments)[0], **change)]
 
-    monkeypatch.setattr(FastSearch, "contenders", miscounted)
+    monkeypatch.setattr(Sweep, "contenders", miscounted)
     data = et.as_dataset([[x, 0] for x in range(4)], LINE.y)
     tree = tree_of(1, data)
     with pytest.raises(OracleError, match="the search and a recount disagree at node 0"):

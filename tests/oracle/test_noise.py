@@ -8,9 +8,9 @@ import pytest
 import exactree as et
 from exactree.criteria import ENTROPY, GAIN_RATIO, GINI
 from exactree.data import Records
-from exactree.oracle.noise import Noise, Wary, pruning_error
-from exactree.rules import Limits, Rulebook
-from exactree.splits import Definition, Terms
+from exactree.dialect import Dialect
+from exactree.oracle.noise import Noise, WithLeeway, pruning_error
+from exactree.splits import Definition
 from exactree.tree import Leaf, Stated
 from tests.oracle.test_audit import cut, outcome, tree_of
 
@@ -48,42 +48,41 @@ def test_the_errors_of_shares_gains_and_ratios():
 @pytest.mark.parametrize("way", [-1, 1])
 def test_each_limit_moves_by_its_error(way):
     def nudged(**limits):
-        return NOISE.nudged(Rulebook.of(replace(COARSE, limits=Limits(**limits)), NODE), NODE, way)
+        return NOISE.nudged(replace(COARSE, **limits).on(NODE.data), NODE, way)
 
     def moved(limit):
         return limit + way * (DELTA + 2 * 3 * U * limit)
 
     scores = {"min_impurity": F(1, 2), "min_gain": F(1, 3), "min_weighted_gain": F(1, 4)}
     rules = nudged(**scores, min_split_weight=4, min_leaf_weight=F(1, 2), max_depth=3)
-    assert rules.dialect.limits == Limits(
+    assert rules == replace(
+        COARSE,
         **{name: limit + way * GAIN for name, limit in scores.items()},
         min_split_weight=moved(4),
-        min_leaf_weight=F(1, 2),
+        min_leaf_weight=moved(F(1, 2)),
         max_depth=3,
+        leeway=way * DELTA,
     )
-    assert rules.terms == Terms(min_weight=moved(F(1, 2)), leeway=way * DELTA)
-    assert rules.total_weight == 5
     # Purity is a limit of 0 on the impurity, and refusing zero gain is one on the gain.
-    assert nudged().dialect.limits == Limits(
-        min_impurity=way * GAIN, min_split_weight=max(moved(0), 0)
-    )
-    assert nudged(zero_gain=False).dialect.limits.min_gain == way * GAIN
-    assert nudged(min_leaf_weight=U).terms.min_weight == max(moved(U), 0)
+    assert (nudged().min_impurity, nudged().min_split_weight) == (way * GAIN, max(moved(0), 0))
+    assert nudged().min_gain == nudged().min_weighted_gain == 0
+    assert nudged(zero_gain=False).min_gain == way * GAIN
+    assert nudged(min_leaf_weight=U).min_leaf_weight == max(moved(U), 0)
 
 
-def test_a_wary_selection_passes_on_the_error_of_a_sum():
+def test_a_selection_with_leeway_passes_on_the_error_of_a_sum():
     class Echo:
         def winners(self, *arguments, ties):
             return *arguments, ties
 
-        def shortfall(self, *arguments):
+        def objection(self, *arguments):
             return arguments
 
-    wary, search, terms = Wary(Echo(), U), Definition(NODE), Terms(ENTROPY)
-    passed = search, [0], Terms(ENTROPY, leeway=DELTA)
-    assert wary.winners(search, [0], terms) == (*passed, True)
-    assert wary.winners(search, [0], terms, ties=False) == (*passed, False)
-    assert wary.shortfall("split", search, [0], terms) == ("split", *passed)
+    cautious, search, rules = WithLeeway(Echo(), U), Definition(NODE), Dialect(criterion=ENTROPY)
+    passed = search, [0], Dialect(criterion=ENTROPY, leeway=DELTA, selection=cautious.selection)
+    assert cautious.winners(search, [0], rules) == (*passed, True)
+    assert cautious.winners(search, [0], rules, ties=False) == (*passed, False)
+    assert cautious.objection("split", search, [0], rules) == ("split", *passed)
 
 
 SUM = DELTA + 2 * U * 5

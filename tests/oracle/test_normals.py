@@ -7,11 +7,11 @@ import pytest
 
 import exactree as et
 from exactree.data import Records
+from exactree.dialect import Dialect
 from exactree.oracle import Scope, Subject
 from exactree.oracle.normals import with_known_normals
 from exactree.oracle.observed import observe
 from exactree.pruning import CostComplexity
-from exactree.splits import Terms
 from exactree.tree import Normal, Stay
 from tests.oracle.test_audit import outcome, tree_of
 from tests.oracle.test_nearness import slanted
@@ -61,6 +61,6 @@ def test_recorded_candidates_stand_in_for_a_finder_but_not_for_the_axes():
 @pytest.mark.clause("SPLIT-4")
 def test_only_an_axis_has_values_too_close_to_cut():
     data = et.as_dataset([[0.1, 0.1], [0.1, 0.2]], [0, 1])
-    never = Terms(separates=lambda below, above: False)
+    never = Dialect(separates=lambda below, above: False)
     seen = observe(slanted([1, 1], F(1, 4))[0].test, Stay(), Records.of(data), never)
     assert (seen.flaw, seen.split.shape.ends) == (None, (F("0.2"), F("0.3")))

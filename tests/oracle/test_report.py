@@ -9,7 +9,7 @@ import pytest
 import exactree as et
 from exactree.exact import log2
 from exactree.oracle import Evidence, Finding, Report, Verdict
-from exactree.oracle.report import with_decimal
+from exactree.oracle.findings import with_decimal
 from exactree.tree import Leaf, Stated
 from tests.oracle.test_audit import LINE, cut, tree_of
 

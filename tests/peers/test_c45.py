@@ -8,6 +8,7 @@ import pytest
 
 import exactree as et
 from exactree.dialects.c45 import C45
+from exactree.dialects.options import BOUNDS
 from exactree.pruning import recounted
 from exactree.pruning.bounds import estimated_errors
 from exactree.tree import Branch, Grouping, Leaf, Normal, Spread, Stated, Tree, flatten
@@ -110,7 +111,9 @@ def test_pruning_c45s_own_tree_gives_its_pruned_tree(name):
     for mine, printed in zip(ours.nodes, pruned.nodes, strict=True):
         if isinstance(mine, Leaf) and pruned is not unpruned:
             weight = sum(mine.counts)
-            bound = estimated_errors(weight, weight - max(mine.counts), Fraction(1, 4), "c45")
+            bound = estimated_errors(
+                weight, weight - max(mine.counts), Fraction(1, 4), BOUNDS["c45"]
+            )
             assert abs(weight - printed.stated.weight) <= ROUNDED
             assert abs(bound - printed.stated.errors) <= ROUNDED
     grown = recounted(unpruned, C45.preprocessing.prepare(data))

@@ -9,7 +9,7 @@ import exactree as et
 from exactree.data import Records
 from exactree.datasets import load
 from exactree.importers.rpart import read_rpart
-from exactree.rules import Rulebook
+from exactree.splits import condition_for
 from exactree.tree import Branch, Surrogates, partition
 from tests.peers import r, tables
 
@@ -28,7 +28,7 @@ def random_controls(seed):
 def following(theirs, data, rules):
     """The rules, with a tie-break that makes rpart's choice if that is among the exact ties."""
     root = Records.of(rules.preprocessing.prepare(data))
-    rulebook, chosen, pending = Rulebook.of(rules, root), {}, [(0, root)]
+    rulebook, chosen, pending = rules.on(root.data), {}, [(0, root)]
     for index, records in pending:
         if isinstance(node := theirs.nodes[index], Branch):
             chosen[frozenset(records.rows)] = node.test
@@ -36,7 +36,7 @@ def following(theirs, data, rules):
 
     def pick(winners, records):
         test = chosen.get(frozenset(records.rows))
-        return next((s for s in winners if rulebook.test_for(s, records) == test), winners[0])
+        return next((s for s in winners if condition_for(s, records, rulebook) == test), winners[0])
 
     return replace(rules, tie_break=pick)
 

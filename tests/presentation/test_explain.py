@@ -7,8 +7,8 @@ import pytest
 
 import exactree as et
 from exactree.errors import OptionError
+from exactree.markup import maths
 from exactree.presentation import explain
-from exactree.presentation.markup import maths
 from tests.presentation.samples import (
     IRIS,
     LOAN,

@@ -8,7 +8,7 @@ import pytest
 from wcwidth import wcswidth
 
 import exactree as et
-from exactree.presentation import explain, report_html, to_svg
+from exactree.presentation import explain, to_svg
 from tests import outside
 from tests.presentation.samples import AWKWARD, named
 
@@ -47,7 +47,7 @@ def test_html(name):
         return [
             explanation.to_html(),
             path.to_html(),
-            report_html(report),
+            report._repr_html_(),
             explanation._repr_html_(),
         ]
 

@@ -10,7 +10,7 @@ import pytest
 import exactree as et
 from exactree.errors import OptionError
 from exactree.presentation import explain
-from exactree.presentation.palette import tint
+from exactree.tree.drawing.palette import tint
 from tests import outside
 from tests.presentation.samples import IRIS, LOAN, WEATHER, mixed, named, noisy
 

@@ -5,8 +5,8 @@ import pytest
 
 import exactree as et
 from exactree import datasets
+from exactree.api import FAST
 from exactree.errors import OptionError
-from exactree.growth import workshop_for
 from exactree.pruning import (
     PRUNERS,
     Comparison,
@@ -114,7 +114,7 @@ def test_pruning_a_loaded_tree_equals_fitting_with_pruning(options):
 
 def comparisons(pruner, shape, data):
     events, tree = [], recounted(tree_of(shape, data), data)
-    pruned = pruner(tree, data, workshop_for(et.resolve("cart"), events.append))
+    pruned = pruner(tree, data, et.resolve("cart"), replace(FAST, observer=events.append))
     return pruned, events
 
 

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 import exactree as et
 from exactree.capacity import MAX_BINOMIAL_ERRORS
+from exactree.dialects.options import BOUNDS
 from exactree.errors import CapacityError
 from exactree.pruning import bounds
 from exactree.pruning.bounds import estimated_errors
 
 
 def estimate(n, e, bound, confidence=F(1, 4)):
-    return float(estimated_errors(F(str(n)), F(str(e)), confidence, bound))
+    return float(estimated_errors(F(str(n)), F(str(e)), confidence, BOUNDS[bound]))
 
 
 @pytest.mark.clause("PRUNE-7", "PRUNE-8", "PRUNE-9")
@@ -66,7 +67,7 @@ def test_the_two_programs_estimates(n, e, c45, weka):
 @given(st.integers(2, 60), st.data(), st.sampled_from([F(1, 1000), F(1, 4), F(9, 10)]))
 def test_the_binomial_bound_solves_its_equation_to_many_places(n, data, confidence):
     e = data.draw(st.integers(0, n - 1))
-    p = estimated_errors(n, e, confidence, "binomial") / n
+    p = estimated_errors(n, e, confidence, bounds.binomial) / n
     chance = sum(math.comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(e + 1))
     assert abs(chance - confidence) < F(1, 10**28)
 
@@ -85,7 +86,7 @@ def test_newtons_method_needs_few_steps(n, e, monkeypatch):
     # The digits double at each step, where halving the bracket would take over a hundred.
     steps, chance = [], bounds._chance_of_at_most
     monkeypatch.setattr(bounds, "_chance_of_at_most", lambda *a: steps.append(a) or chance(*a))
-    assert e < estimated_errors.__wrapped__(n, e, F(1, 4), "binomial") < n
+    assert e < estimated_errors.__wrapped__(n, e, F(1, 4), bounds.binomial) < n
     assert len(steps) <= 9
 
 
@@ -93,8 +94,8 @@ def test_newtons_method_needs_few_steps(n, e, monkeypatch):
 def test_the_places_do_not_depend_on_the_weight():
     # With no errors, n(1 − CF^(1/n)) tends to ln(1/CF).
     limit = F("1.386294361119890618834464242916353136")
-    assert abs(estimated_errors(10**40, 0, F(1, 4), "binomial") - limit) < F(1, 10**30)
-    assert estimated_errors(3, 3, F(1, 4), "binomial") == 3
+    assert abs(estimated_errors(10**40, 0, F(1, 4), bounds.binomial) - limit) < F(1, 10**30)
+    assert estimated_errors(3, 3, F(1, 4), bounds.binomial) == 3
 
 
 @pytest.mark.clause("PRUNE-7")
@@ -117,5 +118,5 @@ def test_the_edges_of_the_two_programs_bounds():
 @pytest.mark.parametrize("confidence", [F(1, 10**9), 1 - F(1, 10**9)])
 def test_the_bound_at_an_extreme_confidence(confidence):
     # With all but one trial wrong, P(X ≤ n − 1) = 1 − pⁿ.
-    p = estimated_errors(200, 199, confidence, "binomial") / 200
+    p = estimated_errors(200, 199, confidence, bounds.binomial) / 200
     assert abs(1 - p**200 - confidence) < F(1, 10**28)

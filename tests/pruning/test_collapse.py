@@ -1,12 +1,13 @@
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 import exactree as et
-from exactree.growth import workshop_for
+from exactree.api import FAST
+from exactree.dialects.c45.collapse import Collapse
 from exactree.pruning import Comparison, recounted
-from exactree.pruning.collapse import Collapse
-from exactree.rules.dialect import Pass
+from exactree.two_stage import Pass
 from tests.oracle.test_audit import cut, tree_of
 
 pytestmark = pytest.mark.clause("C45-8", "J48-6")
@@ -16,7 +17,7 @@ def collapsed(pruner, weight, events=None):
     """A tree whose lower split saves `weight` in errors, and whose upper saves 0.0006 more."""
     data = et.as_dataset([[0], [1], [2]], [1, 0, 1], [F(6, 10_000), 5, weight])
     tree = recounted(tree_of(cut(0, 1, cut(1, 0, 1)), data), data)
-    return pruner(tree, data, workshop_for(et.resolve("cart"), events and events.append))
+    return pruner(tree, data, et.resolve("cart"), replace(FAST, observer=events and events.append))
 
 
 def test_a_subtree_must_save_more_than_a_thousandth():

@@ -1,17 +1,13 @@
 import random
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 import exactree as et
+from exactree.api import FAST
+from exactree.dialects.rpart.pruning import Account, Complexities, ComplexityParameter, account_for
 from exactree.errors import OptionError
-from exactree.growth import workshop_for
-from exactree.pruning.complexity_parameter import (
-    Account,
-    Complexities,
-    ComplexityParameter,
-    account_for,
-)
 from exactree.tree import Leaf
 
 pytestmark = pytest.mark.clause("RPART-7", "RPART-8")
@@ -80,7 +76,7 @@ def test_the_pass_follows_its_clause(seed):
     for alpha in (F(1, 3), F(1, 2), F(2, 3), 1, F(3, 2), 2, 3):
         events, further = [], source.choice([None, 0, alpha + F(1, 2)])
         pruner = ComplexityParameter(F(alpha, whole), further and F(further, whole))
-        pruned = pruner(tree, data, workshop_for(et.resolve("rpart"), events.append))
+        pruned = pruner(tree, data, et.resolve("rpart"), replace(FAST, observer=events.append))
         limit, found = max(alpha, further or 0), by_the_clause(tree, alpha)
         assert events == [Complexities(limit, found)]
         assert pruned == tree.cut_at(

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 
 import exactree as et
 from exactree import criteria
+from exactree.api import FAST
 from exactree.data.sampling import k_fold
 from exactree.errors import TreeError
 from exactree.pruning import AlphaChoice, Step, pruning_path, recounted
@@ -111,11 +112,12 @@ def test_a_path_by_hand():
 
 
 @pytest.mark.clause("PRUNE-11", "PRUNE-13", "TREE-3")
-def test_rows_that_stay_at_a_branch_are_a_leaf_with_no_price():
+def test_rows_that_stay_at_a_branch_are_a_leaf_with_no_price(monkeypatch):
     data = et.as_dataset([[0], [1], [None], [None]], [0, 1, 0, 1], [3, 4, 1, 2])
     tree = recounted(tree_of(cut(0, 0, 1), data), data)
     assert pruning_path(tree).steps == (Step(0, 2, F(1, 10)), Step(F(3, 10), 1, F(4, 10)))
-    shared = data, [0], criteria.classification_error, lambda _: tree
+    monkeypatch.setattr("exactree.pruning.cost_complexity.grow", lambda *_: tree)
+    shared = data, [0], criteria.classification_error, et.resolve("cart"), FAST
     assert fold_errors(shared, (range(4), range(4))) == [1, 4]
 
 

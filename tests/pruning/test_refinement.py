@@ -5,14 +5,13 @@ from dataclasses import replace
 import pytest
 
 import exactree as et
+from exactree.api import FAST
 from exactree.data import Records
-from exactree.growth import workshop_for
-from exactree.oracle.refined import refinement_findings
-from exactree.pruning import CostComplexity, recounted, traffic
-from exactree.pruning.refinement import Refined, Refiner
-from exactree.pruning.traffic import Traffic
+from exactree.dialects.tsdt import routing
+from exactree.dialects.tsdt.refinement import Refined, Refiner
+from exactree.dialects.tsdt.routing import Router
+from exactree.pruning import CostComplexity, recounted
 from exactree.recursion import run
-from exactree.rules import Rulebook
 from exactree.tree import Leaf, ToChild
 from tests.oracle.test_audit import cut, groups, tree_of
 
@@ -28,7 +27,7 @@ def line(classes, gaps=0):
 
 def refined(shape, data, pruner=SLIDING, **options):
     tree = recounted(tree_of(shape, data), data)
-    return pruner(tree, data, workshop_for(et.resolve(TSDT, **options)))
+    return pruner(tree, data, et.resolve(TSDT, **options), FAST)
 
 
 def outline(tree):
@@ -39,18 +38,22 @@ def outline(tree):
 def test_wishes_are_the_rows_that_one_side_alone_gets_right():
     data = line("01121", gaps=1)
 
-    def wishes(route):
+    def care_set(route):
         subtree = tree_of(cut(9, cut(1, 0, 1, missing=route), 1), data).nested()
-        return Traffic(Records.of(data)).wishes(subtree.children, set(range(5))).by_class
+        return Router(Records.of(data)).care_set(subtree.children, set(range(5))).by_class
 
-    assert wishes(ToChild(1)) == {0: [0], 1: [1]}
-    assert wishes(ToChild(0)) == wishes(None) == {0: [0], 1: [1, 4]}
+    assert care_set(ToChild(1)) == {0: [0], 1: [1]}
+    assert care_set(ToChild(0)) == care_set(None) == {0: [0], 1: [1, 4]}
+
+
+def refinement_findings(tree, data, rules):
+    return [f for f in et.audit(tree, data, dialect=rules).findings if f.clause == "TSDT-4"]
 
 
 def improved(shape, data, may_turn=False, **options):
     """The outline of the tree once its root is improved, and the errors that this saves."""
     root, tree = Records.of(data), tree_of(shape, data)
-    refiner = Refiner(Rulebook.of(et.resolve(TSDT, **options), root), Traffic(root))
+    refiner = Refiner(et.resolve(TSDT, **options).on(root.data), FAST, Router(root))
     subtree, saved = refiner.improved(tree.nested(), set(root.rows), may_turn=may_turn)
     return outline(replace(tree, nodes=subtree.nodes())), saved
 
@@ -161,7 +164,7 @@ def test_the_audit_finds_a_test_that_only_does_harm(child):
 def test_a_sweep_relabels_before_it_refits():
     root = Records.of(line("001111"))
     refiner, tree = (
-        Refiner(Rulebook.of(TSDT, root), Traffic(root)),
+        Refiner(TSDT.on(root.data), FAST, Router(root)),
         tree_of(cut(2, 2, 2), root.data),
     )
     swept = run(refiner.sweep(tree.nested(), set(root.rows), may_turn=False))
@@ -170,9 +173,9 @@ def test_a_sweep_relabels_before_it_refits():
 
 
 def test_a_test_is_asked_about_each_row_once(monkeypatch):
-    asked, router = [], traffic.router
-    monkeypatch.setattr(traffic, "router", lambda *a: lambda r: asked.append(r) or router(*a)(r))
-    roads, (branch, _) = Traffic(Records.of(line("0011"))), cut(1, 0, 1)
+    asked, router = [], routing.router
+    monkeypatch.setattr(routing, "router", lambda *a: lambda r: asked.append(r) or router(*a)(r))
+    roads, (branch, _) = Router(Records.of(line("0011"))), cut(1, 0, 1)
     for rows in ({0, 2}, {2, 3}, {0, 3}):
         assert roads.divide(branch, rows) == [rows & {0, 1}, rows & {2, 3}]
     assert asked == [[0, 2], [3]]

@@ -8,20 +8,20 @@ import pytest
 import exactree as et
 from exactree.data import Records
 from exactree.dialects.c45 import C45, J48
-from exactree.directions import candidate_features
 from exactree.errors import OptionError
 from exactree.exact import log2
-from exactree.rules import Rulebook
-from exactree.splits import Definition, FastSearch
+from exactree.fast import FastSearch
+from exactree.splits import Definition, candidate_features
 from exactree.tree import Branch, Grouping, Hyperplane, Leaf, Normal, Spread, Tree
+from exactree.two_stage import stage_one
 from tests.peers.tables import random_table
 
 
 def contest(data, dialect, search=FastSearch.of):
     root = Records.of(data)
-    rules = Rulebook.of(dialect, root)
-    features = candidate_features(rules.normals(root), root)
-    return dialect.selection.contest(search(root), features, rules.terms)
+    rules = dialect.on(root.data)
+    features = candidate_features(stage_one(root, rules), root)
+    return dialect.selection.contest(search(root), features, rules)
 
 
 def clauses(test, data, dialect):

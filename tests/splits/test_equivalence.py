@@ -7,11 +7,15 @@ from fractions import Fraction as F
 import pytest
 
 import exactree as et
+from exactree.candidate import optimal
+from exactree.conventions import BestChild, SetAside
 from exactree.criteria import CRITERIA
 from exactree.data import Records
-from exactree.directions import Axes, candidate_features
-from exactree.splits import Definition, FastSearch, Terms, optimal, spelled_out
-from exactree.splits.fast import halving, runs
+from exactree.dialect import Dialect
+from exactree.directions import Axes
+from exactree.fast import FastSearch, halving, runs
+from exactree.oracle.sweep import Sweep
+from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Grouping, Hyperplane, Normal, Spread, Stay, ToChild, partition
 
 pytestmark = pytest.mark.clause("FAST-1")
@@ -38,23 +42,27 @@ def some_data(source, layout, classes, weights="plain"):
     return et.as_dataset(X, [c + 1 for c in y], drawn, nominal=nominal, classes=range(classes + 1))
 
 
-def some_terms(source, criterion, records):
-    limit = source.choice([{}, {}, {"min_rows": source.randint(2, 5)}, None])
-    return Terms(
-        criterion,
-        missing_joins=source.random() < 0.5,
+def some_rules(source, criterion, records):
+    limit = source.choice([{}, {}, {"min_leaf": source.randint(2, 5)}, None])
+    return Dialect(
+        criterion=criterion,
+        missing=BestChild() if source.random() < 0.5 else SetAside(),
         separates=source.choice([None, None, lambda below, above: above - below > 1 or below % 2]),
-        **({"min_weight": records.weight * F(source.randint(1, 4), 9)} if limit is None else limit),
+        **(
+            {"min_leaf_weight": records.weight * F(source.randint(1, 4), 9)}
+            if limit is None
+            else limit
+        ),
     )
 
 
-def assert_only_losers_go(search, terms, source):
-    records, criterion = search.records, terms.criterion
-    normals = list(Axes()(records, terms))
+def assert_only_losers_go(search, rules, source):
+    records, criterion = search.records, rules.criterion
+    normals = list(Axes()(records, rules))
     if normals and source.random() < 0.4:
         normals = [*normals[:0:-1], Normal.of({0: 1, 1: -0.5})]
     features = candidate_features(normals, records)
-    every = Definition(records).contenders(features, terms)
+    every = Definition(records).contenders(features, rules)
     tables = {(split.table, split.aside): split for split in every}
     rough = {key: float(split.score(criterion)) for key, split in tables.items()}
 
@@ -63,7 +71,7 @@ def assert_only_losers_go(search, terms, source):
         return [split for split in every if rough[split.table, split.aside] >= top - margin]
 
     def found(**settings):
-        splits = spelled_out(search.contenders(features, terms, **settings), records, terms)
+        splits = spelled_out(search.contenders(features, rules, **settings), records, rules)
         assert splits == [split for split in every if split in splits]
         return splits
 
@@ -81,7 +89,7 @@ def assert_only_losers_go(search, terms, source):
         gain = float(best[0].score(replace(criterion, is_ratio=False)))
         assert optimal(found(floor=gain, ties=False), criterion) == best
     # It is a filter too: with no floats to blur them, nothing that plainly loses is left.
-    if not any(split.any_partition for split in search.contenders(features, terms)):
+    if not any(split.any_partition for split in search.contenders(features, rules)):
         assert set(found()) <= set(within(1e-6))
 
 
@@ -96,14 +104,14 @@ def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
     is_slow = weights == "long" and name in ("entropy", "gain_ratio")  # exact logarithms
     for _ in range(1 if is_slow else 4):
         root = Records.of(some_data(source, layout, classes, weights))
-        assert_only_losers_go(FastSearch.of(root), some_terms(source, CRITERIA[name], root), source)
+        assert_only_losers_go(FastSearch.of(root), some_rules(source, CRITERIA[name], root), source)
 
 
 @pytest.mark.clause("FAST-4", "FAST-7")
 @pytest.mark.parametrize("short", [0, 99])
 @pytest.mark.parametrize("weights", ["plain", "whole"])
 @pytest.mark.parametrize("layout", ["line", "gappy line", "grid"])
-@pytest.mark.parametrize("start", [FastSearch.of, FastSearch.on_demand], ids=["all", "on demand"])
+@pytest.mark.parametrize("start", [FastSearch.of, Sweep], ids=["fast", "sweep"])
 def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, short, monkeypatch):
     for name in ("PACKED_LENGTH", "SHIFTED_LENGTH"):
         monkeypatch.setattr(runs, name, short)
@@ -112,10 +120,10 @@ def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, 
     for _ in range(3):
         pending = [(start(Records.of(some_data(source, layout, 3, weights))), 0)]
         for search, depth in pending:
-            records, terms = search.records, Terms()
-            normals = Axes()(records, terms)
-            assert search.contenders(normals, terms, slack=1) == Definition(records).contenders(
-                normals, terms
+            records, rules = search.records, Dialect()
+            normals = Axes()(records, rules)
+            assert search.contenders(normals, rules, slack=1) == Definition(records).contenders(
+                normals, rules
             )
             test = Hyperplane(source.choice(normals), source.randrange(3))
             parts = partition(records, test, source.choice([ToChild(0), Stay(), Spread()]))
@@ -129,10 +137,10 @@ def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, 
 def test_a_class_may_be_dealt_to_three_children():
     data = et.as_dataset([["abc"[i % 3], i] for i in range(12)], [i // 7 for i in range(12)])
     search, normals = FastSearch.of(Records.of(data)), [Normal.along(1)]
-    search.contenders(normals, Terms())
+    search.contenders(normals, Dialect())
     for child in search.descend(partition(search.records, Grouping(0, ((0,), (1,), (2,))), Stay())):
-        every = Definition(child.records).contenders(normals, Terms())
-        assert child.contenders(normals, Terms(), slack=1) == every
+        every = Definition(child.records).contenders(normals, Dialect())
+        assert child.contenders(normals, Dialect(), slack=1) == every
 
 
 @pytest.mark.clause("C45-4", "MISS-2")
@@ -143,11 +151,11 @@ def test_cuts_and_known_rows_are_counted_without_listing_them(layout, weights):
     for _ in range(15):
         root = Records.of(some_data(source, layout, 2, weights))
         fast, plain = FastSearch.of(root), Definition(root)
-        terms = some_terms(source, CRITERIA["gini"], root)
+        rules = some_rules(source, CRITERIA["gini"], root)
         for normal in (Normal.along(0), Normal.of({0: 1, 1: 0.5})):
             assert fast.known(normal) == plain.known(normal)
-            assert fast.cut_count(normal, terms) == plain.cut_count(normal, terms)
-        assert fast.cut_count(Normal.along(0), Terms(min_rows=len(root))) == 0
+            assert fast.cut_count(normal, rules) == plain.cut_count(normal, rules)
+        assert fast.cut_count(Normal.along(0), Dialect(min_leaf=len(root))) == 0
 
 
 def from_counts(table):
@@ -164,24 +172,28 @@ def from_counts(table):
 @pytest.mark.clause("SPLIT-6", "MISS-2")
 @pytest.mark.parametrize("name", ["gini", "error", "gain_ratio"])
 @pytest.mark.parametrize("joins", [False, True])
-@pytest.mark.parametrize("min_rows", [1, 3])
-def test_partitions_of_small_count_tables(name, joins, min_rows):
-    source, terms = (
+@pytest.mark.parametrize("min_leaf", [1, 3])
+def test_partitions_of_small_count_tables(name, joins, min_leaf):
+    source, rules = (
         random.Random(name),
-        Terms(CRITERIA[name], missing_joins=joins, min_rows=min_rows),
+        Dialect(
+            criterion=CRITERIA[name],
+            missing=BestChild() if joins else SetAside(),
+            min_leaf=min_leaf,
+        ),
     )
     tables = [[[source.randint(0, 6) for _ in range(2)] for _ in range(5)] for _ in range(25)]
     for table in [*tables, [(1, 1)] * 4, [(1, 0), (1, 0), (1, 0), (0, 0)]]:
         root = from_counts(table)
-        found = spelled_out(FastSearch.of(root).contenders([0], terms), root, terms)
-        best = optimal(Definition(root).contenders([0], terms), terms.criterion)
-        assert optimal(found, terms.criterion) == best
+        found = spelled_out(FastSearch.of(root).contenders([0], rules), root, rules)
+        best = optimal(Definition(root).contenders([0], rules), rules.criterion)
+        assert optimal(found, rules.criterion) == best
 
 
 @pytest.mark.clause("STOP-3")
 def test_the_least_limit_on_rows_is_a_limit():
     root = Records.of(et.as_dataset([[x] for x in range(4)], [0, 1, 1, 1]))
-    (split,) = FastSearch.of(root).contenders([Normal.along(0)], Terms(min_rows=2))
+    (split,) = FastSearch.of(root).contenders([Normal.along(0)], Dialect(min_leaf=2))
     assert split.rows == (2, 2)
 
 
@@ -195,19 +207,19 @@ def test_weights_that_the_grid_rounds_away_still_decide(light, classes):
         y = [i % classes for i in range(12)]
         root = Records.of(et.as_dataset(X, y, [light if c else 2**70 for c in y]))
         for name in ("gini", "error"):
-            terms, normals = Terms(CRITERIA[name]), Axes()(root, Terms())
-            fast, plain = (s(root).contenders(normals, terms) for s in (FastSearch.of, Definition))
-            assert optimal(fast, terms.criterion) == optimal(plain, terms.criterion)
+            rules, normals = Dialect(criterion=CRITERIA[name]), Axes()(root, Dialect())
+            fast, plain = (s(root).contenders(normals, rules) for s in (FastSearch.of, Definition))
+            assert optimal(fast, rules.criterion) == optimal(plain, rules.criterion)
 
 
-def first_best(X, y, terms):
+def first_best(X, y, rules):
     """The canonical split by each search, when no ties are asked for."""
     root = Records.of(et.as_dataset(X, y))
     found = (
-        s(root).contenders(Axes()(root, terms), terms, ties=False)
+        s(root).contenders(Axes()(root, rules), rules, ties=False)
         for s in (FastSearch.of, Definition)
     )
-    fast, plain = (optimal(splits, terms.criterion)[0] for splits in found)
+    fast, plain = (optimal(splits, rules.criterion)[0] for splits in found)
     assert fast == plain
     return fast
 
@@ -215,17 +227,17 @@ def first_best(X, y, terms):
 @pytest.mark.clause("FAST-7", "TIE-3")
 def test_the_grid_goes_on_past_a_table_that_is_barred_or_only_ties():
     X, y = [[i % 2, 5 * (i % 2), 1 - i % 2] for i in range(8)], [0, 1, 0, 1, 0, 1, 0, 0]
-    wide = Terms(separates=lambda below, above: above - below > 1)
+    wide = Dialect(separates=lambda below, above: above - below > 1)
     assert first_best(X, y, wide).feature == Normal.along(1)
-    assert first_best(X, y, Terms()).feature == Normal.along(0)
-    assert first_best([row[::-1] for row in X], y, Terms()).feature == Normal.along(0)
+    assert first_best(X, y, Dialect()).feature == Normal.along(0)
+    assert first_best([row[::-1] for row in X], y, Dialect()).feature == Normal.along(0)
 
 
 @pytest.mark.clause("MISS-1", "TIE-3")
 def test_the_first_best_error_with_missing_rows():
-    terms = Terms(CRITERIA["error"])
-    assert first_best([[0], [1], [None]], [0, 0, 1], terms).isolates_missing
-    assert first_best([[0], [1], [None], [None]], [0, 1, 0, 1], terms).missing == 0
+    rules = Dialect(criterion=CRITERIA["error"])
+    assert first_best([[0], [1], [None]], [0, 0, 1], rules).isolates_missing
+    assert first_best([[0], [1], [None], [None]], [0, 1, 0, 1], rules).missing == 0
 
 
 @pytest.mark.clause("FAST-7")

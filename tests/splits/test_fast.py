@@ -6,48 +6,51 @@ import pytest
 from hypothesis import given, settings
 
 import exactree as et
+from exactree.candidate import optimal
+from exactree.conventions import BestChild, SetAside
 from exactree.criteria import CRITERIA, Criterion, gini
 from exactree.data import Records
-from exactree.directions import Axes, candidate_features
-from exactree.splits import Definition, FastSearch, Terms, optimal, spelled_out
-from exactree.splits.fast import grid, runs
+from exactree.dialect import Dialect
+from exactree.directions import Axes
+from exactree.fast import FastSearch, grid, runs
+from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, Spread, ToChild, partition
 from tests.strategies import mixed_data, numeric_rows, seeds, some_weights
 
 pytestmark = pytest.mark.clause("FAST-1")
 
 
-def some_terms(source, root):
-    return Terms(
-        source.choice(list(CRITERIA.values())),
-        source.choice(["binary", "binary", "multiway", "one_vs_rest"]),
-        source.choice(["binary", "multiway", "intervals"]),
-        missing_joins=source.random() < 0.7,
+def some_rules(source, root):
+    return Dialect(
+        criterion=source.choice(list(CRITERIA.values())),
+        nominal_split=source.choice(["binary", "binary", "multiway", "one_vs_rest"]),
+        ordinal_split=source.choice(["binary", "multiway", "intervals"]),
+        missing=BestChild() if source.random() < 0.7 else SetAside(),
         separates=source.choice([None, None, lambda below, above: above - below > 1]),
-        min_rows=source.choice([1, 1, 2, 4]),
-        min_weight=root.weight * source.choice([0, 0, Fraction(1, 4)]),
+        min_leaf=source.choice([1, 1, 2, 4]),
+        min_leaf_weight=root.weight * source.choice([0, 0, Fraction(1, 4)]),
     )
 
 
 def assert_equivalent(search, source):
     records = search.records
-    terms = some_terms(source, records)
-    normals = list(Axes()(records, terms))
+    rules = some_rules(source, records)
+    normals = list(Axes()(records, rules))
     if len(normals) > 1 and source.random() < 0.3:
         normals = [*normals[:0:-1], Normal.of({normals[0].axis: 1, normals[1].axis: -0.5})]
     features = candidate_features(normals, records)
-    every = Definition(records).contenders(features, terms)
-    best = optimal(every, terms.criterion)
+    every = Definition(records).contenders(features, rules)
+    best = optimal(every, rules.criterion)
 
     def found(**settings):
-        return spelled_out(search.contenders(features, terms, **settings), records, terms)
+        return spelled_out(search.contenders(features, rules, **settings), records, rules)
 
-    assert optimal(found(), terms.criterion) == best
-    assert optimal(found(ties=False), terms.criterion)[:1] == best[:1]
+    assert optimal(found(), rules.criterion) == best
+    assert optimal(found(ties=False), rules.criterion)[:1] == best[:1]
     if every:
-        assert optimal(found(rival=source.choice(every)), terms.criterion) == best
-        floor = best[0].score(terms.criterion) - Fraction(1, 16)
-        near = [split for split in every if split.score(terms.criterion) >= floor]
+        assert optimal(found(rival=source.choice(every)), rules.criterion) == best
+        floor = best[0].score(rules.criterion) - Fraction(1, 16)
+        near = [split for split in every if split.score(rules.criterion) >= floor]
         assert set(near) <= set(found(slack=1 / 16)) <= set(every)
 
 
@@ -118,7 +121,7 @@ def test_at_zero_gain_one_split_stands_for_all():
     root = Records.of(
         et.as_dataset([[f"v{i:02}"] for i in range(60) for _ in range(3)], [0, 1, 2] * 60)
     )
-    (split,) = FastSearch.of(root).contenders([0], Terms())
+    (split,) = FastSearch.of(root).contenders([0], Dialect())
     assert split.any_partition
     assert split.shape == ((0,), tuple(range(1, 60)))
 
@@ -126,18 +129,18 @@ def test_at_zero_gain_one_split_stands_for_all():
 @pytest.mark.clause("FAST-3")
 def test_without_a_proved_bound_nothing_is_discarded():
     data = et.as_dataset([[0], [1], [2], [3]], [0, 0, 1, 0])
-    own = replace(Terms(), criterion=Criterion("own", lambda counts: gini(counts)))
+    own = replace(Dialect(), criterion=Criterion("own", lambda counts: gini(counts)))
     huge = data.weighted([1, 1, 1, 10**200])
-    for records, terms in [(Records.of(data), own), (Records.of(huge), Terms())]:
-        assert len(FastSearch.of(records).contenders([Normal.along(0)], terms)) == 3
+    for records, rules in [(Records.of(data), own), (Records.of(huge), Dialect())]:
+        assert len(FastSearch.of(records).contenders([Normal.along(0)], rules)) == 3
 
 
 @pytest.mark.clause("FAST-3")
 def test_a_perfect_rival_spares_no_search_under_a_criterion_of_ones_own():
     # This criterion rewards mixed children, so the perfect split is its worst.
-    terms = Terms(Criterion("mixing", lambda counts: -gini(counts)))
+    rules = Dialect(criterion=Criterion("mixing", lambda counts: -gini(counts)))
     root = Records.of(et.as_dataset([[0], [1], [2], [3]], [0, 0, 1, 1]))
-    every = Definition(root).contenders([Normal.along(0)], terms)
-    found = FastSearch.of(root).contenders([Normal.along(0)], terms, rival=every[1], ties=False)
+    every = Definition(root).contenders([Normal.along(0)], rules)
+    found = FastSearch.of(root).contenders([Normal.along(0)], rules, rival=every[1], ties=False)
     assert every[1].is_perfect
     assert found == every

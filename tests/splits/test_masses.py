@@ -8,11 +8,11 @@ from operator import add, sub
 import pytest
 
 import exactree as et
+from exactree.candidate import Split
 from exactree.criteria import CRITERIA, ERROR, GAIN_RATIO, GINI
 from exactree.data import Records
-from exactree.splits import Split
-from exactree.splits.fast.masses import MASSES, gini_change, mass_error
-from exactree.splits.fast.sieve import Sieve
+from exactree.fast.masses import MASSES, gini_change, mass_error
+from exactree.fast.sieve import Sieve
 
 EACH = pytest.mark.parametrize("criterion", CRITERIA.values(), ids=CRITERIA)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from exactree.splits import FastSearch, Terms
-from exactree.splits.fast import lines, sweeps
+from exactree.dialect import Dialect
+from exactree.fast import FastSearch, lines, sweeps
 from exactree.tree import Normal
 from tests.splits.test_work import root_of
 
@@ -24,5 +24,5 @@ def test_a_short_line_that_loses_is_never_halved(monkeypatch):
     halved, halve = [], lines.halve_many_classes
     monkeypatch.setattr(lines, "halve_many_classes", lambda *a: halved.append(a) or halve(*a))
     root = root_of([[i, i % 10] for i in range(30)], [i // 10 for i in range(30)])
-    FastSearch.of(root).contenders([Normal.along(0), Normal.along(1)], Terms())
+    FastSearch.of(root).contenders([Normal.along(0), Normal.along(1)], Dialect())
     assert len(halved) == 1

@@ -10,10 +10,10 @@ import pytest
 import exactree as et
 from exactree.criteria import CRITERIA, ERROR, GINI
 from exactree.data import Records
-from exactree.splits import Definition, FastSearch, Terms, optimal
-from exactree.splits.fast import grid, halving, lines, partitions, runs, search
-from exactree.splits.fast.grid import Grid, coarse_axes
-from exactree.splits.fast.masses import MASSES
+from exactree.dialect import Dialect
+from exactree.fast import FastSearch, grid, halving, lines, runs, search
+from exactree.fast.grid import Grid, coarse_axes
+from exactree.fast.masses import MASSES
 from exactree.tree import Hyperplane, Normal, Stay, partition
 
 AXES = [Normal.along(j) for j in range(4)]
@@ -63,16 +63,16 @@ def bands(classes, size=1024, weights=None):
 @pytest.mark.parametrize("name", CRITERIA)
 @pytest.mark.parametrize("classes", [2, 3])
 def test_most_cuts_are_never_scored(classes, name, scored):
-    FastSearch.of(bands(classes)).contenders(AXES[:2], Terms(CRITERIA[name]))
+    FastSearch.of(bands(classes)).contenders(AXES[:2], Dialect(criterion=CRITERIA[name]))
     # Of 2,046 cuts: five for each of ten halvings, or with the looser bound an eighth.
     assert len(scored) <= (50 if classes == 2 else 256)
 
 
 @pytest.mark.clause("FAST-5", "FAST-6", "STOP-3")
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("limit", [{"min_rows": 510}, {"min_weight": 510}])
+@pytest.mark.parametrize("limit", [{"min_leaf": 510}, {"min_leaf_weight": 510}])
 def test_cuts_that_leave_a_child_too_small_are_not_scored(limit, classes, scored):
-    FastSearch.of(bands(classes)).contenders(AXES[1:2], Terms(**limit))
+    FastSearch.of(bands(classes)).contenders(AXES[1:2], Dialect(**limit))
     assert len(scored) <= halving.SMALL_BLOCK
 
 
@@ -80,10 +80,10 @@ def test_cuts_that_leave_a_child_too_small_are_not_scored(limit, classes, scored
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_rival_or_a_floor_spares_a_useless_axis(classes, scored):
     fast = FastSearch.of(bands(classes))
-    (best,) = fast.contenders(AXES[:1], Terms())[:1]
+    (best,) = fast.contenders(AXES[:1], Dialect())[:1]
     for bar in ({"rival": best}, {"floor": float(best.score(GINI))}):
         scored.clear()
-        assert fast.contenders(AXES[1:2], Terms(), **bar) == []
+        assert fast.contenders(AXES[1:2], Dialect(), **bar) == []
         assert len(scored) <= 10
 
 
@@ -91,10 +91,10 @@ def test_a_rival_or_a_floor_spares_a_useless_axis(classes, scored):
 @pytest.mark.parametrize("y", [[0, 0, 1], [1, 0, 0]])
 def test_nothing_is_searched_after_a_perfect_split(y, spy):
     fast, scans = FastSearch.of(root_of([[0, 0], [1, 1], [2, 2]], y)), spy(lines.Frame, "scan")
-    (first,) = fast.contenders(AXES[:2], Terms(), ties=False)
-    assert fast.contenders(AXES[:2], Terms(), rival=first, ties=False) == []
+    (first,) = fast.contenders(AXES[:2], Dialect(), ties=False)
+    assert fast.contenders(AXES[:2], Dialect(), rival=first, ties=False) == []
     assert len(scans) == 1
-    assert len(fast.contenders(AXES[:2], Terms(), rival=first)) == 2
+    assert len(fast.contenders(AXES[:2], Dialect(), rival=first)) == 2
 
 
 @pytest.mark.clause("FAST-1")
@@ -103,7 +103,7 @@ def test_a_plateau_of_the_error_is_not_listed(classes, scored):
     # No cut removes an error, so all 511 tie on each axis.
     y = [0 if i % 8 != 4 else 1 + i // 8 % (classes - 1) for i in range(512)]
     fast = FastSearch.of(root_of([[i, -i] for i in range(512)], y))
-    first, *others = fast.contenders(AXES[:2], Terms(ERROR), ties=False)
+    first, *others = fast.contenders(AXES[:2], Dialect(criterion=ERROR), ties=False)
     assert (first.feature, first.rows) == (AXES[0], (1, 511))
     assert len(others) <= 9
     assert all(other.feature == AXES[0] for other in others)
@@ -132,7 +132,7 @@ def test_with_nothing_to_discard_each_cut_is_met_once(classes, monkeypatch):
 
 @pytest.mark.clause("FAST-3")
 def test_the_lines_of_a_small_node_share_their_scores(scored):
-    FastSearch.of(root_of([[i] * 4 for i in range(6)], [0, 1, 2] * 2)).contenders(AXES, Terms())
+    FastSearch.of(root_of([[i] * 4 for i in range(6)], [0, 1, 2] * 2)).contenders(AXES, Dialect())
     assert len(scored) == 5
 
 
@@ -144,22 +144,12 @@ def test_a_child_sorts_only_what_it_cannot_inherit(weights, spy):
     X, y = [[side, i] for i, (side, _) in enumerate(cells)], [label for _, label in cells]
     fast, sorts = FastSearch.of(root_of(X, y, weights and [weights] * 17)), spy(runs, "sort_runs")
     for _ in range(2):
-        fast.contenders(AXES[:2], Terms())
+        fast.contenders(AXES[:2], Dialect())
     assert [len(rows) for rows, *_ in sorts] == [9, 6, 2]
     sorts.clear()
     for child in fast.descend(partition(fast.records, Hyperplane(AXES[0], 0), Stay())):
-        child.contenders(AXES[:2], Terms())
+        child.contenders(AXES[:2], Dialect())
     assert sorted(len(rows) for rows, *_ in sorts) == [1, 3, 3]
-
-
-@pytest.mark.clause("FAST-4")
-def test_an_axis_on_demand_is_sorted_once_and_alone(spy):
-    fast, sorts = FastSearch.on_demand(bands(2, 16)), spy(search, "sort_runs")
-    assert fast.known(AXES[0]) == (16, 16)
-    assert not sorts
-    for _ in range(2):
-        fast.contenders(AXES[1:2], Terms())
-    assert [len(columns) for _, _, columns, _ in sorts] == [1, 1]
 
 
 @pytest.mark.clause("FAST-4")
@@ -224,7 +214,7 @@ def test_only_the_winning_coarse_axis_is_sorted(weight, name, spy):
     fast = FastSearch.of(coarse(weight and [weight] * 60))
     lone, together = spy(search, "sort_runs"), spy(runs, "sort_runs")
     sieves = spy(search.Sieve, "at")
-    (best,) = fast.contenders(AXES, Terms(CRITERIA[name]))
+    (best,) = fast.contenders(AXES, Dialect(criterion=CRITERIA[name]))
     assert [error for *_, error in sieves] == [fast.grid.error(60)]
     assert best.feature == AXES[0]
     assert [len(columns) for _, _, columns, _ in lone + together] == [1] * 4  # two classes
@@ -233,18 +223,18 @@ def test_only_the_winning_coarse_axis_is_sorted(weight, name, spy):
 @pytest.mark.clause("FAST-7", "FAST-1")
 def test_of_equal_tables_on_the_grid_the_first_is_enough():
     fast = FastSearch.of(root_of([[i % 3] * 4 for i in range(9)], [0, 1, 1] * 2 + [0, 1, 0]))
-    assert [s.feature for s in fast.contenders(AXES, Terms(), ties=False)] == AXES[:1]
-    assert [s.feature for s in fast.contenders(AXES, Terms())] == AXES
+    assert [s.feature for s in fast.contenders(AXES, Dialect(), ties=False)] == AXES[:1]
+    assert [s.feature for s in fast.contenders(AXES, Dialect())] == AXES
 
 
 @pytest.mark.clause("FAST-7", "FAST-4")
 def test_a_child_counts_only_the_smaller_part_of_a_class(spy):
     X = [[i % 2, i % 3, i % 5, i] for i in range(30)]
     fast = FastSearch.of(root_of(X, [i % 2 if i < 20 else 2 for i in range(30)]))
-    fast.contenders(AXES, Terms())
+    fast.contenders(AXES, Dialect())
     counts, tables = spy(Grid, "total"), spy(Grid, "lefts")
     for child in fast.descend(partition(fast.records, Hyperplane(AXES[3], 5), Stay())) * 2:
-        child.contenders(AXES, Terms())
+        child.contenders(AXES, Dialect())
     assert ([len(rows) for _, rows in counts], len(tables)) == ([3, 3], 2)
 
 
@@ -260,40 +250,15 @@ def test_a_node_too_large_for_a_grid_leaves_it_to_its_children(monkeypatch):
     assert FastSearch.of(fast.records.subset({0: [2, 4]})).grid is None  # it is pure
 
 
-@pytest.mark.clause("SPLIT-6")
-def test_two_classes_score_only_the_ordered_partitions(scored, spy):
-    # Eight values with five different shares: four cuts, in place of 127 partitions.
-    ones = [0, 1, 1, 2, 3, 3, 3, 5]
-    X, y = (
-        [[f"v{v}"] for v in range(8) for _ in range(5)],
-        [int(i < k) for k in ones for i in range(5)],
-    )
-    root, built = root_of(X, y), spy(partitions, "admissible")
-    found = FastSearch.of(root).contenders([0], Terms())
-    assert (len(scored), len(built)) == (4, 1)
-    assert found == optimal(Definition(root).contenders([0], Terms()), GINI)
-
-
-@pytest.mark.clause("SPLIT-6")
-@pytest.mark.parametrize("values", ["abc", "abcd"])
-def test_more_classes_score_each_partition_once_and_build_the_best(values, scored, spy):
-    root = root_of(
-        [[v] for v in "aaaabbc" + values[3:]], [0, 0, 0, 0, 1, 1, 2, 2][: len(values) + 4]
-    )
-    built = spy(partitions, "admissible")
-    FastSearch.of(root).contenders([0], Terms())
-    assert (len(scored), len(built)) == (2 ** (len(values) - 1) - 1, 1)
-
-
 @pytest.mark.clause("FAST-4")
 @pytest.mark.parametrize(("kept", "sorted_again"), [(6, [2, 6]), (7, [2])])
 def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
     y = [0, 0, 1, 1] + [0] * kept
     fast = FastSearch.of(root_of([[i, -i] for i in range(len(y))], y))
-    fast.contenders(AXES[:2], Terms())
+    fast.contenders(AXES[:2], Dialect())
     sorts = spy(runs, "sort_runs")
     for child in fast.descend(partition(fast.records, Hyperplane(AXES[0], 1), Stay())):
-        child.contenders(AXES[:2], Terms())
+        child.contenders(AXES[:2], Dialect())
     assert [len(rows) for rows, *_ in sorts] == sorted_again
 
 

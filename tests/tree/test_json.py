@@ -19,7 +19,7 @@ SAVED = sorted((ROOT / "tests/tree/saved").glob("*.json"))
 def by_hand():
     return {
         "format": "exactree-tree",
-        "version": 1,
+        "version": 2,
         "attributes": [{"name": "x"}, {"name": "c", "kind": "nominal", "values": ["p", "q"]}],
         "classes": ["no", "yes"],
         "nodes": [
@@ -48,14 +48,14 @@ def test_saved_trees_follow_the_schema(source):
 def test_trees_of_each_format_version_open_whole(path):
     document = json.loads(path.read_text(encoding="utf-8"))
     SCHEMA.validate(document)
-    assert json.loads(et.Tree.from_json(path.read_bytes()).to_json()) == document
+    assert json.loads(et.Tree.from_json(path.read_bytes()).to_json()) == document | {"version": 2}
 
 
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
         ("format", "pmml", "not a tree"),
-        ("version", 2, "version 2"),
+        ("version", 3, "version 3"),
         ("colour", 1, "unknown key 'colour'"),
         ("classes", ["no", "no"], "'no' appears 2 times"),
         ("classes", [["no"], "yes"], "is not text"),

@@ -4,9 +4,8 @@ import sys
 from typing import Any, Self
 
 from exactree.evaluation import Confusion
-from exactree.growth.decision import Decision
-from exactree.parallel import Settled
-from exactree.rules.dialect import Observer
+from exactree.hunt import Decision
+from exactree.parallel import Observer, Settled
 from exactree.tree import Leaf
 
 DELAY = 0.7  # seconds

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from exactree.rules.checks import whole
+from exactree.checks import whole
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -45,6 +45,11 @@ class Dataset:
             return self.table
         return self.table.take([row for row, weight in enumerate(self.weights) if weight])
 
+    @cached_property
+    def total_weight(self) -> Rational:
+        total = len(self) if self.weights is None else sum(self.weights)
+        return total if self.scale == 1 else Fraction(total, self.scale)
+
     def weight(self, row: int) -> Rational:
         return 1 if self.weights is None else Fraction(self.weights[row], self.scale)
 

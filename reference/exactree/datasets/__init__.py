@@ -10,9 +10,9 @@
 
 import os
 
+from exactree.checks import choice
 from exactree.data import Dataset
 from exactree.readers import read_table
-from exactree.rules.checks import choice
 
 _FILES = {
     "loan": "loan.arff",

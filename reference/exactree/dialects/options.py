@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, get_args
 
+from exactree.checks import amount, choice, flag, inside, share, whole
 from exactree.criteria import CRITERIA, criterion_named
+from exactree.dialect import Dialect, NominalRule, OrdinalRule, Pruner
+from exactree.dialects.c45.bounds import c45, j48
 from exactree.directions import finders_from
 from exactree.errors import OptionError
-from exactree.pruning import BOUNDS, PRUNERS
-from exactree.pruning.refinement import Refined
-from exactree.rules import Dialect, Pruner
-from exactree.rules.checks import amount, choice, flag, inside, share, whole
-from exactree.rules.selection import ThresholdsFirst
-from exactree.splits.terms import NominalRule, OrdinalRule
+from exactree.pruning import PRUNERS
+from exactree.pruning.bounds import Bound, binomial, wilson
 from exactree.tree.formulas import composites_from
+
+BOUNDS: dict[str, Bound] = {bound.__name__: bound for bound in (binomial, c45, j48, wilson)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +23,6 @@ class Option:
 
     help: str
     apply: Callable[[Dialect, str, Any], Dialect]
-
-
-def _limit(check: Callable[[str, Any], object], description: str) -> Option:
-    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
-        changes: dict[str, Any] = {name: check(name, value)}
-        return replace(dialect, limits=replace(dialect.limits, **changes))
-
-    return Option(description, apply)
 
 
 def _rule(check: Callable[[str, Any], object], description: str) -> Option:
@@ -41,14 +34,12 @@ def _rule(check: Callable[[str, Any], object], description: str) -> Option:
 
 
 def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
-    return replace(dialect, selection=ThresholdsFirst(criterion_named(value)))
+    return replace(dialect, threshold_criterion=criterion_named(value), selection=None)
 
 
 def _directions(dialect: Dialect, name: str, value: Any) -> Dialect:
     """Every normal then comes from these finders, so refinement must be asked for.  [TSDT-1]"""
-    pruning = dialect.pruning
-    if isinstance(pruning, Refined):
-        pruning = pruning.keeping_normals()
+    pruning = dialect.pruning and dialect.pruning.keeping_normals()
     return replace(dialect, directions=finders_from(value), pruning=pruning)
 
 
@@ -65,6 +56,10 @@ def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
         return replace(finder, seed=seed) if has_seed else finder
 
     return replace(dialect, seed=seed, directions=tuple(map(seeded, dialect.directions)))
+
+
+def _bound(name: str, value: Any) -> Bound:
+    return BOUNDS[choice(list(BOUNDS))(name, value)]
 
 
 def _pruner(dialect: Dialect, name: str, value: Any) -> Dialect:
@@ -101,7 +96,7 @@ def _part(rule: str, check: Callable[[str, Any], object], description: str) -> O
 PRUNER_SETTINGS: dict[str, Option] = {
     "penalty": _setting("pessimistic", amount, "the errors charged for each leaf"),
     "confidence": _setting("ebp", inside(0, 1), "the confidence factor; lower prunes more"),
-    "bound": _setting("ebp", choice(list(BOUNDS)), " | ".join(BOUNDS)),
+    "bound": _setting("ebp", _bound, " | ".join(BOUNDS)),
     "raising": _setting("ebp", flag, "whether the largest branch may replace its parent"),
     "alpha": _setting("ccp", amount, "the price of a leaf; cross-validated if not given"),
     "risk": _setting("ccp", choice(["errors", "impurity"]), "errors | impurity"),
@@ -119,17 +114,17 @@ OPTIONS: dict[str, Option] = {
     "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
     "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
     "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
-    "max_depth": _limit(whole(0), "the deepest a leaf may be; the root is at 0"),
-    "min_split": _limit(whole(2), "the fewest rows in a node that is split"),
-    "min_split_weight": _limit(amount, "the least weight in a node that is split"),
-    "min_leaf": _limit(whole(1), "the fewest rows in a child"),
-    "min_leaf_weight": _limit(amount, "the least weight in a child"),
-    "min_leaf_share": _limit(share, "the least share of the whole weight in a child"),
-    "min_impurity": _limit(amount, "the least impurity of a node that is split"),
-    "min_gain": _limit(amount, "the least score of a split"),
-    "min_weighted_gain": _limit(amount, "the least score times the node's share of the weight"),
-    "zero_gain": _limit(flag, "whether a split that gains nothing is made"),
-    "max_leaves": _limit(whole(1), "the most leaves; growth is then best first"),
+    "max_depth": _rule(whole(0), "the deepest a leaf may be; the root is at 0"),
+    "min_split": _rule(whole(2), "the fewest rows in a node that is split"),
+    "min_split_weight": _rule(amount, "the least weight in a node that is split"),
+    "min_leaf": _rule(whole(1), "the fewest rows in a child"),
+    "min_leaf_weight": _rule(amount, "the least weight in a child"),
+    "min_leaf_share": _rule(share, "the least share of the whole weight in a child"),
+    "min_impurity": _rule(amount, "the least impurity of a node that is split"),
+    "min_gain": _rule(amount, "the least score of a split"),
+    "min_weighted_gain": _rule(amount, "the least score times the node's share of the weight"),
+    "zero_gain": _rule(flag, "whether a split that gains nothing is made"),
+    "max_leaves": _rule(whole(1), "the most leaves; growth is then best first"),
     "min_cases": _part("selection", whole(1), "c45, j48: the least weight in two of the branches"),
     "max_surrogates": _part("missing", whole(0), "rpart: the most surrogates at a branch"),
     "follows_majority": _part("missing", flag, "rpart: whether a row with no surrogate goes on"),

@@ -7,21 +7,20 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from exactree.dialect import Dialect
 from exactree.dialects.c45 import C45, J48
 from exactree.dialects.options import OPTIONS, PRUNER_SETTINGS
 from exactree.dialects.rpart import RPART
 from exactree.dialects.sklearn import SKLEARN
-from exactree.dialects.textbook import CART, HUNT, ID3
+from exactree.dialects.textbook import CART, HUNT, ID3, PAPER
 from exactree.dialects.tsdt import TSDT
 from exactree.errors import OptionError
 from exactree.exact import rational, spell
-from exactree.rules import Dialect
-from exactree.tree import Recipe, Tree
+from exactree.tree import CUSTOM, Recipe, Tree
 
-DIALECTS = {dialect.name: dialect for dialect in (HUNT, ID3, CART, C45, J48, SKLEARN, RPART, TSDT)}
-
-# What a tree records when its rules were objects, which no name and options can describe.
-CUSTOM = Recipe("custom")
+DIALECTS = {
+    dialect.name: dialect for dialect in (HUNT, ID3, CART, PAPER, C45, J48, SKLEARN, RPART, TSDT)
+}
 
 
 def _unknown(what: str, name: object, known: Iterable[str]) -> OptionError:

@@ -3,12 +3,12 @@
 from array import array
 from dataclasses import dataclass
 
-from exactree.data import Records, Table
+from exactree.candidate import Gap, Objection, Split
+from exactree.conventions import Midpoint
+from exactree.data import Table
+from exactree.dialect import Dialect, Search
 from exactree.exact import decimal_value
 from exactree.pruning import CostComplexity
-from exactree.rules import Dialect
-from exactree.rules.placement import Midpoint
-from exactree.splits import Gap, Split
 from exactree.tree import Condition, Hyperplane, Normal, Preprocessing, Route, ToChild
 
 _LEAST_GAP = array("f", [1e-7])[0]
@@ -36,20 +36,22 @@ class HalvesAdded:
 class LearntSide:
     """As by default, but an unforeseen missing value goes where most rows went.  [SK-4]"""
 
-    joins = True
+    joins, spreads = True, False
 
-    def route(self, split: Split, test: Condition, records: Records) -> Route:
+    def route(self, split: Split, test: Condition, search: Search) -> Route:
         if split.missing is not None:
             return ToChild(split.missing, learnt=True)
         return ToChild(0 if split.rows[0] > split.rows[1] else 1)
 
     def objection(
-        self, route: Route, split: Split, test: Condition, records: Records
-    ) -> tuple[str, str] | None:
+        self, route: Route, split: Split, test: Condition, search: Search
+    ) -> Objection | None:
         if split.missing is None and isinstance(route, ToChild):
-            expected = self.route(split, test, records)
+            expected = self.route(split, test, search)
             if expected != ToChild(route.child):
-                return "SK-4", "a missing value should go to the child with more rows, or right"
+                return Objection(
+                    "SK-4", "a missing value should go to the child with more rows, or right"
+                )
         return None
 
 

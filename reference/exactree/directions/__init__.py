@@ -1,13 +1,14 @@
 """Stage one: the candidate normals at a node."""
 
-from exactree.directions.basic import Axes, Fixed
+from exactree.dialect import Finder
 from exactree.directions.climbing import HillClimbing
 from exactree.directions.components import ICA, PCA, Householder
 from exactree.directions.discriminant import LDA, MaxMargin, MeanDifferences
 from exactree.directions.estimated import Estimated
 from exactree.directions.exhaustive import Exhaustive
-from exactree.directions.finder import Finder, candidate_features
+from exactree.directions.fixed import Fixed
 from exactree.directions.names import finders_from
+from exactree.geometry import Axes
 
 __all__ = [
     "ICA",
@@ -22,6 +23,5 @@ __all__ = [
     "Householder",
     "MaxMargin",
     "MeanDifferences",
-    "candidate_features",
     "finders_from",
 ]

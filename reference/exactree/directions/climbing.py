@@ -7,26 +7,24 @@ from functools import cache
 from itertools import pairwise
 from math import inf
 
+from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud
 from exactree.directions.estimated import Estimated
 from exactree.directions.linear import Matrix, Vector, dot, shifted
-from exactree.splits import Terms
-from exactree.splits.fast.sieve import Sieve
 
 # Of the rows on the negative side: their number, and the weight of each class. Lower is better.
 Loss = Callable[[int, tuple[int, ...]], float]
 
 
-def _loss(cloud: Cloud, terms: Terms) -> Loss:
+def _loss(cloud: Cloud, rules: Dialect) -> Loss:
     records = cloud.records
-    sieve = Sieve.at(records, terms.criterion, 0)
 
     @cache
     def loss(rows: int, left: tuple[int, ...]) -> float:
         table = left, [all_ - part for all_, part in zip(records.scaled_counts, left, strict=True)]
-        if not terms.admits((rows, len(records) - rows), table, records.scale):
+        if not rules.admits((rows, len(records) - rows), table, records.scale):
             return inf
-        return -float(terms.criterion.score(table)) if sieve is None else sieve.loss(table)
+        return -rules.criterion.rough(table)
 
     return loss
 
@@ -79,13 +77,13 @@ class HillClimbing(Estimated):
     jumps: int = 5
     seed: int = 0
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterator[Vector]:
         labels = [label for label, rows in cloud.records.by_class.items() for _ in rows]
         land = _Landscape(
             [(*point, 1.0) for point in cloud.points],
             list(zip(labels, cloud.weights, strict=True)),
             len(cloud.records.scaled_counts),
-            _loss(cloud, terms),
+            _loss(cloud, rules),
         )
         size, source = len(cloud.columns) + 1, random.Random(self.seed)
         axes = [[float(i == j) for i in range(size)] for j in range(size)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import fsum, sqrt
 from operator import mul
 
+from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud
 from exactree.directions.estimated import Estimated
 from exactree.directions.linear import (
@@ -17,7 +18,6 @@ from exactree.directions.linear import (
     normalised,
     shifted,
 )
-from exactree.splits import Terms
 
 # Two steps of FastICA whose cosine is above this agree to well within a printed digit.
 SETTLED = 1 - 1e-7
@@ -29,7 +29,7 @@ class PCA(Estimated):
 
     components: int = 16
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         return [vector for _, vector in eigenpairs(cloud.covariance())[: self.components]]
 
 
@@ -55,7 +55,7 @@ class ICA(Estimated):
     steps: int = 20
     seed: int = 0
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterator[Vector]:
         leading = eigenpairs(cloud.covariance())[: self.components]
         whitening = [[x / sqrt(variance) for x in vector] for variance, vector in leading]
         white = [[dot(row, point) for row in whitening] for point in cloud.points]
@@ -87,7 +87,7 @@ class Householder(Estimated):
 
     components: int = 1  # of each class: 1 is HHCART(D), and all of them HHCART(A)
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterator[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterator[Vector]:
         for positions in cloud.members:
             for _, v in eigenpairs(cloud.covariance(positions))[: self.components]:
                 # Of v and −v, the one far from the first axis, so that u is well defined.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import combinations
 
+from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud, Positions
 from exactree.directions.estimated import Estimated
 from exactree.directions.linear import Vector, dot, shifted, solve
-from exactree.splits import Terms
 
 
 def within_classes(cloud: Cloud) -> list[list[float]]:
@@ -41,7 +41,7 @@ class _Pairwise(Estimated):
 class MeanDifferences(_Pairwise):
     """mₐ − m_b for pairs of classes.  [DIR-6]"""
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         return self._gaps(cloud)
 
 
@@ -52,7 +52,7 @@ class LDA(_Pairwise):
     shrinkage: float = 1
     with_means: bool = False  # whether to list the limit of the shrinking, mₐ − m_b, as well
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         matrix = within_classes(cloud)
         for i, row in enumerate(matrix):
             row[i] += 0.001 + self.shrinkage * len(matrix) / len(cloud.records)
@@ -93,6 +93,6 @@ class MaxMargin(_Pairwise):
                 break
         return w
 
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         members = cloud.members
         return [self._widest(cloud, members[a], members[b]) for a, b in self._pairs(cloud)]

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 from exactree.data import Records
+from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud, clouds
 from exactree.directions.linear import Vector
 from exactree.errors import OptionError
-from exactree.splits import Terms
 from exactree.tree import Normal
 
 _AT_LEAST_ONE = {"digits", "max_terms", "components", "pairs", "steps"}
@@ -32,13 +32,13 @@ class Estimated(ABC):
                 raise OptionError(f"a finder's {setting.name} cannot be {value!r}")
 
     @abstractmethod
-    def directions(self, cloud: Cloud, terms: Terms) -> Iterable[Vector]:
+    def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         """Directions of any length, with a weight for each of the cloud's columns."""
 
-    def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
+    def __call__(self, records: Records, rules: Dialect) -> Sequence[Normal]:
         normals = (
             cloud.normal(direction, self.digits, self.least)
             for cloud in clouds(records, self.max_terms)
-            for direction in self.directions(cloud, terms)
+            for direction in self.directions(cloud, rules)
         )
         return [normal for normal in normals if normal is not None]

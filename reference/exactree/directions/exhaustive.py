@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, gcd
 
+from exactree.candidate import optimal
 from exactree.capacity import require_at_most
 from exactree.data import Records
+from exactree.dialect import Dialect
 from exactree.errors import DataError
-from exactree.splits import FastSearch, Terms, optimal
+from exactree.splits import Definition
 from exactree.tree import Normal
 
 MAX_EXHAUSTIVE_WORK = 3_000_000
@@ -18,7 +20,7 @@ Form = tuple[int, ...]
 
 
 def _combined(p: int, f: Form, q: int, g: Form) -> Form:
-    """p·f + q·g, in its lowest terms."""
+    """p·f + q·g, in its lowest rules."""
     form = [p * x + q * y for x, y in zip(f, g, strict=True)]
     common = gcd(*form) or 1
     return tuple([x // common for x in form])
@@ -87,7 +89,7 @@ def separating_normals(records: Records) -> list[Normal]:
 class Exhaustive:
     """The normal of a hyperplane that no other beats; never rounded.  [DIR-10]"""
 
-    def __call__(self, records: Records, terms: Terms) -> Sequence[Normal]:
-        contenders = FastSearch.of(records).contenders(separating_normals(records), terms)
-        best = optimal(contenders, terms.criterion)[:1]
+    def __call__(self, records: Records, rules: Dialect) -> Sequence[Normal]:
+        contenders = Definition(records).contenders(separating_normals(records), rules)
+        best = optimal(contenders, rules.criterion)[:1]
         return [split.feature for split in best if isinstance(split.feature, Normal)]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from exactree.directions.basic import Axes, Fixed
+from exactree.dialect import Finder
 from exactree.directions.climbing import HillClimbing
 from exactree.directions.components import ICA, PCA, Householder
 from exactree.directions.discriminant import LDA, MaxMargin, MeanDifferences
 from exactree.directions.exhaustive import Exhaustive
-from exactree.directions.finder import Finder
+from exactree.directions.fixed import Fixed
 from exactree.errors import OptionError
+from exactree.geometry import Axes
 from exactree.tree import Normal
 
 FINDERS: dict[str, Finder] = {

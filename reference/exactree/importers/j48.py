@@ -10,12 +10,12 @@ from exactree.data import Attribute, Dataset, Schema, conformed
 from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.c45 import J48, WEKA_TOLERANCE
+from exactree.dialects.c45.placement import SnappedWithTolerance
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import parse
 from exactree.importers.j48_text import Line, printout_of
 from exactree.importers.training import require_weighty
 from exactree.pruning import recounted
-from exactree.rules.snapping import SnappedWithTolerance
 from exactree.tree import Branch, Condition, Grouping, Leaf, Node, Normal, Spread, Tree, flatten
 
 _SIGN = re.compile(r"(?= (<=|>|!=|=) )")

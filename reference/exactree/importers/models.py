@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactree.data import conformed
+from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.errors import TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
 from exactree.oracle import Subject
-from exactree.rules import Dialect
 from exactree.tree import Tree
 
 

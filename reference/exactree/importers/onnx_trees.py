@@ -9,8 +9,10 @@ from typing import Any
 
 from exactree.builder import Sketch, build_tree, by_value, cut, leaf
 from exactree.capacity import MAX_CELLS, require_at_most
+from exactree.conventions import Midpoint
 from exactree.data import Attribute, Counts, Dataset, Label, Schema, as_dataset, conformed, majority
 from exactree.data.cells import distinct
+from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.errors import DataError, OptionError, TreeError
 from exactree.importers.onnx_graph import CLASSIFIER, Operator, operator_in
@@ -23,8 +25,6 @@ from exactree.importers.onnx_layouts import (
 )
 from exactree.oracle import Scope, Subject, Verdict, audit_subjects
 from exactree.oracle.walk import node_findings
-from exactree.rules import Dialect
-from exactree.rules.placement import Midpoint
 from exactree.tree import Tree
 
 # How far single precision can move a share that was divided by the number of trees, and back.

@@ -11,10 +11,10 @@ from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
 from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.rpart import RPART
+from exactree.dialects.rpart.surrogates import BySurrogates, by_side, larger, with_sizes
 from exactree.errors import TreeError
 from exactree.exact import Rational
 from exactree.importers.training import require_weighty
-from exactree.rules.surrogates import BySurrogates, by_side, larger, with_sizes
 from exactree.tree import (
     Branch,
     Condition,

@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import Any
 
 from exactree.data import Dataset, Records, conformed
+from exactree.dialect import Dialect
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
 from exactree.oracle import Subject
-from exactree.rules import Dialect
 
 
 def is_forest(model: Any) -> bool:

@@ -12,13 +12,13 @@ from typing import Any
 from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed, majority
 from exactree.data.cells import plain
 from exactree.data.schema import default_names
+from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.dialects.sklearn import SKLEARN
 from exactree.errors import TreeError
 from exactree.exact import Rational, rational
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.noise import Noise
-from exactree.rules import Dialect
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
 from exactree.tree.loading import in_preorder
 from exactree.tree.preprocessing import Preprocessing

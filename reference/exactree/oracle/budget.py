@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from exactree.candidate import Split
 from exactree.exact import Exact, Rational
-from exactree.oracle.report import Finding, Verdict
-from exactree.oracle.site import Site
-from exactree.rules.stopping import weighted_gain
-from exactree.splits import Split
+from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.visit import Visit
+from exactree.stopping import weighted_gain
 from exactree.tree import Branch, Tree
 
 
@@ -69,11 +69,13 @@ class Budget:
     waiting: dict[int, Waiting] = field(default_factory=dict)
     tolerance: Rational = 0
 
-    def note(self, site: Site, split: Split) -> None:
-        rules, records = site.rules, site.records
-        criterion = rules.dialect.criterion
-        self.priorities[site.index] = weighted_gain(split, records, criterion, rules.total_weight)
-        error = site.noise.score(records, criterion) * Fraction(records.weight, rules.total_weight)
+    def note(self, visit: Visit, split: Split) -> None:
+        rules, records = visit.rules, visit.records
+        criterion = rules.criterion
+        self.priorities[visit.index] = weighted_gain(split, records, criterion)
+        error = visit.noise.score(records, criterion) * Fraction(
+            records.weight, records.data.total_weight
+        )
         self.tolerance = max(self.tolerance, error)
 
     def _fault(self, waiting: Mapping[int, Waiting], tolerance: Rational) -> Finding | None:

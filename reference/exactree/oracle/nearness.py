@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from exactree.data import Table
 from exactree.exact import Rational, decimal_value
-from exactree.oracle.report import Finding, Verdict
+from exactree.oracle.findings import Finding, Verdict
 from exactree.tree import Branch, Hyperplane, Tree
 from exactree.tree.routing import router
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from exactree.candidate import Feature, Objection, Split
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
+from exactree.dialect import Dialect, Search, Selection
 from exactree.exact import Rational
-from exactree.rules import Dialect, Rulebook, Selection, Shortfall
-from exactree.rules.fractional import FractionalCases
-from exactree.splits import Feature, Search, Split, Terms
+from exactree.two_stage import winners
 
 # Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
 _ENTROPY_SLOPE = 64
@@ -50,9 +50,9 @@ class Noise:
         lightest = min(records.weigh([row]) for row in records.rows)
         return error * Fraction(sum(records.scaled_counts), lightest)
 
-    def nudged(self, rules: Rulebook, records: Records, direction: int) -> Rulebook:
+    def nudged(self, rules: Dialect, records: Records, direction: int) -> Dialect:
         """The rules with each real limit raised (1) or lowered (−1) by its error.  [AUD-5]"""
-        limits, criterion = rules.dialect.limits, rules.dialect.criterion
+        criterion = rules.criterion
         score = direction * self.score(records, criterion)
 
         def moved_weight(limit: Rational) -> Rational:
@@ -60,46 +60,43 @@ class Noise:
             return max(limit + direction * error, 0)
 
         changes: dict[str, Any] = {
-            "min_impurity": limits.min_impurity + direction * self.impurity(records, criterion),
-            "min_gain": limits.min_gain + score if limits.min_gain or not limits.zero_gain else 0,
-            "min_weighted_gain": limits.min_weighted_gain and limits.min_weighted_gain + score,
-            "min_split_weight": moved_weight(limits.min_split_weight),
+            "min_impurity": rules.min_impurity + direction * self.impurity(records, criterion),
+            "min_gain": rules.min_gain + score if rules.min_gain or not rules.zero_gain else 0,
+            "min_weighted_gain": rules.min_weighted_gain and rules.min_weighted_gain + score,
+            "min_split_weight": moved_weight(rules.min_split_weight),
             "zero_gain": True,
         }
-        return Rulebook(
-            replace(rules.dialect, limits=replace(limits, **changes)),
-            replace(
-                rules.terms,
-                min_weight=moved_weight(rules.terms.min_weight),
-                leeway=direction * self.weight,
-            ),
-            rules.total_weight,
-        )
+        changes["min_leaf_weight"] = moved_weight(rules.min_leaf_weight)
+        return replace(rules, leeway=direction * self.weight, **changes)
 
 
 def pruning_error(root: Records, dialect: Dialect) -> Rational:
     """The error of a pruner's threshold, as a share of the root's weight.  [AUD-5]"""
-    has_fractions = isinstance(dialect.missing, FractionalCases) and root.data.table.incomplete
+    has_fractions = dialect.missing.spreads and root.data.table.incomplete
     is_exact = not has_fractions and not Noise.below(root, dialect.precision).weight
     return dialect.precision * (64 if is_exact else 64 + 2 * len(root))
 
 
 @dataclass(frozen=True, slots=True)
-class Wary:
+class WithLeeway:
     """A selection whose own limits on weight are raised by their float error.  [AUD-5]"""
 
     selection: Selection
     precision: Rational
 
-    def _raised(self, search: Search, terms: Terms) -> Terms:
-        return replace(terms, leeway=Noise.below(search.records, self.precision).weight)
+    def _raised(self, search: Search, rules: Dialect) -> Dialect:
+        return replace(
+            rules,
+            selection=self.selection,
+            leeway=Noise.below(search.records, self.precision).weight,
+        )
 
     def winners(
-        self, search: Search, features: Sequence[Feature], terms: Terms, *, ties: bool = True
+        self, search: Search, features: Sequence[Feature], rules: Dialect, *, ties: bool = True
     ) -> list[Split]:
-        return self.selection.winners(search, features, self._raised(search, terms), ties=ties)
+        return winners(search, features, self._raised(search, rules), ties=ties)
 
-    def shortfall(
-        self, split: Split, search: Search, features: Sequence[Feature], terms: Terms
-    ) -> Shortfall | None:
-        return self.selection.shortfall(split, search, features, self._raised(search, terms))
+    def objection(
+        self, split: Split, search: Search, features: Sequence[Feature], rules: Dialect
+    ) -> Objection | None:
+        return self.selection.objection(split, search, features, self._raised(search, rules))

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from exactree.dialect import Dialect
 from exactree.directions import Axes, Estimated, Fixed
-from exactree.oracle.site import Site
 from exactree.oracle.subject import Scope, Subject
-from exactree.pruning.refinement import Refined
-from exactree.rules import Dialect
+from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Hyperplane, Node, Normal, Tree
+from exactree.two_stage import stage_one
 
 _UNRECORDED = (
     "the choice of normal at {count:,} of {total:,} branches: the tree is oblique and records no "
@@ -31,7 +31,9 @@ def _is_foreign(tree: Tree, branches: list[Branch], dialect: Dialect) -> bool:
         return False
     if not all(isinstance(finder, Axes | Estimated) for finder in finders):
         return False  # the user has said what the candidates were
-    if tree.recipe is None or isinstance(dialect.pruning, Refined):
+    if tree.recipe is None or (
+        dialect.pruning and dialect.pruning.keeping_normals() is not dialect.pruning
+    ):
         return tree.recipe is None
     # No other program's floats give the very normals of our finders, and our trees record theirs.
     estimates = any(isinstance(finder, Estimated) for finder in finders)
@@ -44,7 +46,7 @@ def with_known_normals(subject: Subject) -> Subject:
     branches = [node for node in tree.nodes if isinstance(node, Branch)]
     if not _is_foreign(tree, branches, dialect):
         return subject
-    if isinstance(dialect.pruning, Refined):
+    if dialect.pruning is not None:
         dialect = replace(dialect, pruning=dialect.pruning.keeping_normals())
     bare = sum(not branch.normals for branch in branches)
     reasons = [_UNRECORDED.format(count=bare, total=len(branches))] * bool(bare) + [_LEAVES]
@@ -56,20 +58,20 @@ def with_known_normals(subject: Subject) -> Subject:
     )
 
 
-def rival_normals(site: Site) -> Sequence[Normal]:
+def rival_normals(visit: Visit) -> Sequence[Normal]:
     """Stage one's list at the node. A recorded list stands in for the finders that compute.
 
     [TWO-2] [DIR-11]
     """
-    rules, node = site.rules, site.node
-    finders = rules.dialect.directions
+    rules, node = visit.rules, visit.node
+    finders = rules.directions
     recorded = node.normals if isinstance(node, Branch) else ()
     if not finders:  # the tree is foreign
         return recorded or _own_normals(node)
     given = [finder for finder in finders if isinstance(finder, Axes | Fixed)] if recorded else []
     if not recorded or len(given) == len(finders):
-        return rules.normals(site.records)
-    listed = [normal for finder in given for normal in finder(site.records, rules.terms)]
+        return stage_one(visit.records, rules)
+    listed = [normal for finder in given for normal in finder(visit.records, rules)]
     return list(dict.fromkeys([*listed, *recorded]))
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from exactree.candidate import Gap, Groups, Objection, Split
 from exactree.data import Records
-from exactree.splits import Gap, Groups, Split, Terms
-from exactree.splits.groupings import is_allowed
-from exactree.splits.tally import Bin
+from exactree.data.schema import Attribute
+from exactree.dialect import Dialect
+from exactree.splits import Bin
 from exactree.tree import Condition, Grouping, Hyperplane, Route, Stay, ToChild, partition
 
 
@@ -14,7 +15,7 @@ class Observed:
     """The split, if the test divides the records at all; and the clause it breaks, if any."""
 
     split: Split | None
-    flaw: tuple[str, str] | None = None
+    flaw: Objection | None = None
 
 
 def _shape(test: Condition, records: Records, known: list[Records]) -> Gap | Groups:
@@ -30,28 +31,37 @@ def _shape(test: Condition, records: Records, known: list[Records]) -> Gap | Gro
     return Gap(max(below), min(above[0]) if above else None, projection.denominator)
 
 
-def _form_flaw(
-    test: Condition, split: Split, records: Records, terms: Terms
-) -> tuple[str, str] | None:
+def is_allowed(groups: Groups, attribute: Attribute, rules: Dialect) -> bool:
+    """Whether `groupings` lists these groups, in any order, without listing them all."""
+    rule = rules.split_rule(attribute)
+    sizes = [len(group) for group in groups]
+    in_order = [value for group in sorted(groups) for value in group]
+    if attribute.kind == "ordinal" and in_order != sorted(in_order):
+        return False
+    if rule == "multiway":
+        return max(sizes) == 1
+    return rule == "intervals" or (len(groups) == 2 and (rule == "binary" or min(sizes) == 1))
+
+
+def _form_flaw(test: Condition, split: Split, records: Records, rules: Dialect) -> Objection | None:
     """Whether the definition would list this split.  [SPLIT-8] [SPLIT-10]"""
     shape = split.shape
     if isinstance(shape, Gap):
-        is_axis = isinstance(test, Hyperplane) and test.normal.axis is not None
-        separates = terms.separates if is_axis else None
-        if separates and shape.above is not None and not separates(shape.below, shape.above):
-            return "SPLIT-4", "the dialect has no cut between two values so close"
+        assert isinstance(test, Hyperplane)
+        if shape.above is not None and not rules.has_cut(test.normal, shape.below, shape.above):
+            return Objection("SPLIT-4", "the dialect has no cut between two values so close")
         return None
     assert isinstance(test, Grouping)
     attribute = records.data.table.attributes[test.attribute]
-    rule = terms.nominal if attribute.kind == "nominal" else terms.ordinal
-    if not split.isolates_missing and not is_allowed(shape, attribute, terms):
+    rule = rules.split_rule(attribute)
+    if not split.isolates_missing and not is_allowed(shape, attribute, rules):
         clause = {"multiway": "SPLIT-1", "binary": "SPLIT-2", "one_vs_rest": "SPLIT-5"}.get(rule)
-        return (
+        return Objection(
             clause if clause and attribute.kind == "nominal" else "SPLIT-3",
             f"the groups of {attribute.name!r} break the rule {attribute.kind}_split={rule!r}",
         )
     if len(shape) < test.arity and rule != "multiway":
-        return "SPLIT-10", "a child gets no record, and the split is not multiway"
+        return Objection("SPLIT-10", "a child gets no record, and the split is not multiway")
     return None
 
 
@@ -69,7 +79,7 @@ def observe(
     test: Condition,
     route: Route,
     records: Records,
-    terms: Terms,
+    rules: Dialect,
     parts: list[Records] | None = None,
 ) -> Observed:
     """Count what a test does to the records, trusting nothing stored.  [AUD-1]
@@ -80,23 +90,27 @@ def observe(
         parts = partition(records, test, Stay())
     rest, has_value = _unplaced(test, records, parts)
     if has_value:
-        return Observed(None, ("SPLIT-9", "a value that is present at the node has no branch"))
+        return Observed(
+            None, Objection("SPLIT-9", "a value that is present at the node has no branch")
+        )
     children = {j: Bin(len(part), part.scaled_counts) for j, part in enumerate(parts) if part}
     known = [parts[j] for j in children]
     missing = None
-    if rest.rows and terms.missing_joins:
+    if rest.rows and rules.missing.joins:
         if not isinstance(route, ToChild) or (route.child not in children and len(children) > 1):
-            return Observed(None, ("MISS-1", "the missing rows do not join one non-empty child"))
+            return Observed(
+                None, Objection("MISS-1", "the missing rows do not join one non-empty child")
+            )
         children[route.child] = children[route.child] + rest if route.child in children else rest
         missing = list(children).index(route.child)
     if len(children) < 2:
-        return Observed(None, ("SPLIT-10", "the test does not divide the records"))
+        return Observed(None, Objection("SPLIT-10", "the test does not divide the records"))
     split = Split(
         test.attribute if isinstance(test, Grouping) else test.normal,
         _shape(test, records, known),
         tuple(child.counts for child in children.values()),
         tuple(child.rows for child in children.values()),
         missing,
-        0 if terms.missing_joins else sum(rest.counts),
+        0 if rules.missing.joins else sum(rest.counts),
     )
-    return Observed(split, _form_flaw(test, split, records, terms))
+    return Observed(split, _form_flaw(test, split, records, rules))

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 
 from exactree.data import Dataset, Records
+from exactree.dialect import Dialect, Engine
+from exactree.oracle.decisions import stop_before_search
+from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.rebuilding import division
-from exactree.oracle.report import Finding, Verdict
+from exactree.oracle.sweep import SWEEP
 from exactree.recursion import Call, run
-from exactree.rules import Dialect, Rulebook
-from exactree.splits import FastSearch, spelled_out
+from exactree.splits import branch_for, spelled_out
 from exactree.tree import Branch, Tree, partition
+from exactree.two_stage import stage_one, stage_two
 
 # Ties can multiply the nodes without end, so the search stops at this many for each of one tree.
 EFFORT = 20
@@ -20,7 +23,8 @@ _Place = tuple[frozenset[int], object, int]
 @dataclass
 class _Origins:
     tree: Tree
-    rules: Rulebook
+    rules: Dialect
+    engine: Engine
     effort: int
     matched: set[int] = field(default_factory=set)
     _legal: dict[_Place, list[Branch]] = field(default_factory=dict)
@@ -28,11 +32,11 @@ class _Origins:
 
     def _branches(self, records: Records, depth: int) -> list[Branch]:
         rules = self.rules
-        if rules.stop_before_search(records, depth):
+        if stop_before_search(records, depth, rules):
             return []
-        winners = rules.winners(FastSearch.of(records, {}), rules.normals(records))
-        splits = spelled_out(winners, records, rules.terms)
-        return [rules.branch_for(split, records) for split in splits]
+        search = self.engine.search(records)
+        splits = spelled_out(stage_two(search, stage_one(records, rules), rules), records, rules)
+        return [branch_for(split, search, rules) for split in splits]
 
     def explains(self, index: int, records: Records, depth: int) -> Call[bool]:
         """Whether a subtree could be what is left of one that was grown on these records."""
@@ -60,13 +64,15 @@ class _Origins:
         return False
 
 
-def origin_findings(tree: Tree, data: Dataset, dialect: Dialect, size: int) -> list[Finding]:
+def origin_findings(
+    tree: Tree, data: Dataset, dialect: Dialect, size: int, engine: Engine = SWEEP
+) -> list[Finding]:
     """Pruning only removes and raises, so each split was legal at its node or below.  [AUD-9]
 
     This follows every tie. `size` is the number of nodes in some legal unpruned tree.
     """
     root = Records.of(data)
-    origins = _Origins(tree, Rulebook.of(dialect, root), EFFORT * size)
+    origins = _Origins(tree, dialect.on(data), engine, EFFORT * size)
     if run(origins.explains(0, root, 0)):
         return []
     # The first of a branch's subtrees that fails hides the others.

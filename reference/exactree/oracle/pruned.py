@@ -1,24 +1,23 @@
 """A pruned tree is audited in two steps: the unpruned tree, and then the pruning of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from exactree.data import Dataset, Records
+from exactree.dialect import Dialect, Engine, Pruner
 from exactree.errors import TreeError
 from exactree.exact import Rational
-from exactree.growth import grow, workshop_for
-from exactree.oracle.noise import Wary, pruning_error
+from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.noise import WithLeeway, pruning_error
 from exactree.oracle.origins import origin_findings
 from exactree.oracle.rebuilding import grafted, regrown
-from exactree.oracle.report import Finding, Verdict
 from exactree.oracle.subject import Scope, Subject
+from exactree.oracle.walk import node_findings
 from exactree.pruning import recounted
-from exactree.rules import Dialect, Pruner
 from exactree.tree import Branch, Tree, partition
+from exactree.two_stage import grow
 
 Outcome = tuple[list[Finding], list[str]]
-NodeAudit = Callable[[Tree, Dataset, Dialect, Scope], list[Finding]]
 Difference = Literal["kept", "cut", "other"]
 
 _MESSAGES: dict[Difference, str] = {
@@ -62,11 +61,12 @@ class _Trial:
     for_growing: Dataset
     for_pruning: Dataset
     passes: tuple[Pruner, ...]
+    engine: Engine
 
     def _differences(self, counted: Tree, error: Rational) -> dict[int, Difference]:
         for pruner in self.passes:
             data = self.for_pruning if pruner is self.dialect.pruning else self.for_growing
-            counted = pruner.nudged(error)(counted, data, workshop_for(self.dialect))
+            counted = pruner.nudged(error)(counted, data, self.dialect, self.engine)
         return differences(self.tree, counted, Records.of(self.for_growing))
 
     def findings(self, unpruned: Tree) -> list[Finding]:
@@ -87,11 +87,13 @@ class _Trial:
 
     def against_rebuilt(self) -> Outcome:
         """A rebuilt tree can confirm, but refutes only where no tie could matter.  [AUD-9]"""
-        whole = any(p.moves_splits for p in self.passes) or self.dialect.limits.max_leaves
-        rebuilt = (regrown if whole else grafted)(self.tree, self.for_growing, self.dialect)
+        whole = any(p.moves_splits for p in self.passes) or self.dialect.max_leaves
+        rebuilt = (regrown if whole else grafted)(
+            self.tree, self.for_growing, self.dialect, self.engine
+        )
         found = self.findings(rebuilt.tree)
         if found and rebuilt.tied and whole:  # the peer may simply take the first of each tie
-            canonical = grow(self.for_growing, replace(self.dialect, collapse=None))
+            canonical = grow(self.for_growing, replace(self.dialect, collapse=None), self.engine)
             found = self.findings(canonical) and found
         if found and any(pruner.draws_rows for pruner in self.passes):
             return [], [_DRAWN]
@@ -106,26 +108,30 @@ class _Trial:
         unchecked = [_TIED] * (len(firm) < len(found))
         if unchecked and any(p.moves_splits for p in self.passes):
             size = rebuilt.tree.node_count
-            firm += origin_findings(self.tree, self.for_growing, self.dialect, size)
+            firm += origin_findings(self.tree, self.for_growing, self.dialect, size, self.engine)
         return self._despite_noise(firm, bool(whole)), unchecked
 
     def _despite_noise(self, findings: list[Finding], whole: bool) -> list[Finding]:
         """Fractional cases that meet a limit exactly may have missed it in floats.  [AUD-5]"""
-        if not findings or self.dialect.missing.joins:
+        if not findings or self.dialect.missing.joins or not self.dialect.selection:
             return findings
-        wary = replace(self.dialect, selection=Wary(self.dialect.selection, self.dialect.precision))
-        rebuilt = (regrown if whole else grafted)(self.tree, self.for_growing, wary)
+        cautious = replace(
+            self.dialect, selection=WithLeeway(self.dialect.selection, self.dialect.precision)
+        )
+        rebuilt = (regrown if whole else grafted)(
+            self.tree, self.for_growing, cautious, self.engine
+        )
         if self.findings(rebuilt.tree):
             return findings
         return [replace(finding, verdict=Verdict.ROUNDING) for finding in findings]
 
 
-def _step_by_step(trial: _Trial, unpruned: Tree, nodes: NodeAudit) -> Outcome:
+def _step_by_step(trial: _Trial, unpruned: Tree, engine: Engine) -> Outcome:
     """Audit the unpruned tree as one in its own right, and then the pruning of it."""
     if unpruned.attributes != trial.tree.attributes or unpruned.schema != trial.tree.schema:
         raise TreeError("the unpruned tree has other columns or classes than the pruned one")
     rules = replace(trial.dialect, pruning=None)
-    findings, unchecked = audit_pruned(Subject(unpruned, trial.for_growing, rules), nodes)
+    findings, unchecked = audit_pruned(Subject(unpruned, trial.for_growing, rules), engine)
     findings = [replace(f, message=f"in the unpruned tree, {f.message}") for f in findings]
     last = replace(trial, passes=trial.passes[-1:])
     found = last.findings(unpruned)
@@ -134,25 +140,25 @@ def _step_by_step(trial: _Trial, unpruned: Tree, nodes: NodeAudit) -> Outcome:
     return findings + found, unchecked
 
 
-def audit_pruned(subject: Subject, nodes: NodeAudit) -> Outcome:
+def audit_pruned(subject: Subject, engine: Engine) -> Outcome:
     """Findings, and what stays unchecked, for a subject whose data is preprocessed.  [AUD-9]"""
     tree, dialect, data = subject.tree, subject.dialect, subject.data
     passes = tuple(pruner for pruner in (dialect.collapse, dialect.pruning) if pruner is not None)
     if not passes:
-        return nodes(tree, data, dialect, subject.scope), []
-    trial = _Trial(tree, dialect, *passes[-1].divide(data, dialect.seed), passes)
+        return node_findings(tree, data, dialect, subject.scope, engine), []
+    trial = _Trial(tree, dialect, *passes[-1].divide(data, dialect.seed), passes, engine.alone())
     # After raising, a split was not chosen on the rows that now reach it.
     own = Scope.COUNTS if any(pruner.moves_splits for pruner in passes) else Scope.SPLITS
-    findings = nodes(tree, trial.for_growing, dialect, min(own, subject.scope))
+    findings = node_findings(tree, trial.for_growing, dialect, min(own, subject.scope), engine)
     if subject.scope < Scope.ALL:
         return findings, ["the pruning, as the growth could not be judged in full"]
     if subject.unpruned is not None:
-        more, unchecked = _step_by_step(trial, subject.unpruned, nodes)
+        more, unchecked = _step_by_step(trial, subject.unpruned, engine)
         return findings + more, unchecked
     if own is Scope.SPLITS and any(f.verdict is Verdict.VIOLATES for f in findings):
         return findings, ["the pruning, as the tree is at fault already"]
     if subject.refitted is not None:
-        more, unchecked = _step_by_step(trial, subject.refitted, nodes)
+        more, unchecked = _step_by_step(trial, subject.refitted, engine)
         if not any(finding.verdict is Verdict.VIOLATES for finding in more):
             return findings + [f for f in more if f.tree is tree], unchecked
     more, unchecked = trial.against_rebuilt()

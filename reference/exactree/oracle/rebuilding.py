@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from exactree.candidate import Split
 from exactree.data import Dataset, Records
-from exactree.growth import grow
-from exactree.growth.hunt import hunt
+from exactree.dialect import Dialect, Engine
+from exactree.hunt import hunt
+from exactree.oracle.sweep import SWEEP
 from exactree.recursion import run
-from exactree.rules import Dialect, Rulebook
-from exactree.splits import FastSearch, Split
-from exactree.splits.fast.grid import coarse_axes
+from exactree.splits import branch_for
 from exactree.tree import Branch, Grouping, Node, Tree, flatten, partition
 from exactree.tree.nodes import Subtree
+from exactree.two_stage import best_test, grow
 
 # A subtree that was grown, or one of the pruned tree's nodes with its records and depth.
 _Item = Subtree | tuple[int, Records, int]
@@ -27,15 +28,16 @@ def division(branch: Branch, records: Records) -> frozenset[frozenset[int]]:
 class _TieWatcher:
     """A tie-break that prefers the pruned tree's own tests, and counts the ties that matter."""
 
-    rules: Rulebook
+    rules: Dialect
+    engine: Engine
     preferred: set[object]
     ties: int = 0
 
     def __call__(self, winners: Sequence[Split], records: Records) -> Split:
-        branches = [self.rules.branch_for(split, records) for split in winners]
+        branches = [branch_for(split, self.engine.search(records), self.rules) for split in winners]
         first = division(branches[0], records)
         # Raising sends other rows through a test, so there even tests that agree here can differ.
-        pruner = self.rules.dialect.pruning
+        pruner = self.rules.pruning
         moves = pruner is not None and (pruner.moves_splits or pruner.draws_rows)
         self.ties += (
             moves
@@ -45,7 +47,7 @@ class _TieWatcher:
         for split, branch in zip(winners, branches, strict=True):
             if branch.test in self.preferred:
                 return split
-        usual = self.rules.dialect.tie_break
+        usual = self.rules.tie_break
         return winners[0] if usual is None else usual(winners, records)
 
 
@@ -69,27 +71,26 @@ def _has_rival_branches(tree: Tree) -> bool:
     return False
 
 
-def regrown(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
+def regrown(pruned: Tree, data: Dataset, dialect: Dialect, engine: Engine = SWEEP) -> Rebuilt:
     """Grow the whole tree again.  [AUD-9]"""
     tests: set[object] = {node.test for node in pruned.nodes if isinstance(node, Branch)}
-    watcher = _TieWatcher(Rulebook.of(dialect, Records.of(data)), tests)
-    tree = grow(data, replace(dialect, tie_break=watcher, collapse=None))
+    watcher = _TieWatcher(dialect.on(data), engine, tests)
+    tree = grow(data, replace(dialect, tie_break=watcher, collapse=None), engine)
     # The order of tied leaves in best-first growth is free too.
-    is_tied = watcher.ties or dialect.limits.max_leaves is not None or _has_rival_branches(tree)
+    is_tied = watcher.ties or dialect.max_leaves is not None or _has_rival_branches(tree)
     return Rebuilt(tree, set(range(pruned.node_count)) if is_tied else set())
 
 
-def grafted(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
+def grafted(pruned: Tree, data: Dataset, dialect: Dialect, engine: Engine = SWEEP) -> Rebuilt:
     """Keep the tree's own branches, and grow a subtree at each of its leaves.  [AUD-9]"""
     root = Records.of(data)
-    watcher = _TieWatcher(Rulebook.of(dialect, root), set())
-    rules = Rulebook.of(replace(dialect, tie_break=watcher), root)
-    coarse = coarse_axes(data.table)
+    watcher = _TieWatcher(dialect.on(data), engine, set())
+    rules = replace(dialect, tie_break=watcher).on(data)
     tied: set[int] = set()
 
     def expand(item: _Item) -> tuple[Node, Sequence[_Item]]:
         if isinstance(item, Subtree):
-            return item
+            return item.node, item.children
         index, records, depth = item
         if isinstance(node := pruned.nodes[index], Branch):
             parts = partition(records, node.test, node.missing)
@@ -97,10 +98,10 @@ def grafted(pruned: Tree, data: Dataset, dialect: Dialect) -> Rebuilt:
                 (c, part, depth + 1) for c, part in zip(node.children, parts, strict=True)
             ]
         before = watcher.ties
-        graft = run(hunt(FastSearch.of(records, coarse), depth, node.label, rules, None))
+        graft = run(hunt(engine.search(records), depth, node.label, rules, best_test))
         if watcher.ties > before:
             tied.add(index)
-        return graft
+        return graft.node, graft.children
 
     start: _Item = (0, root, 0)
     return Rebuilt(replace(pruned, nodes=flatten(start, expand)), tied)

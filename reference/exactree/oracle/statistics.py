@@ -1,88 +1,149 @@
-"""Checks on what a node says about its records: its label and its stored figures."""
+"""What the sweep adds up, and the score in floats after each row."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from __future__ import annotations
 
-from exactree.exact import Exact, Rational, distance
-from exactree.oracle.report import Finding, Verdict, with_decimal
-from exactree.oracle.site import Objection, Site
-from exactree.tree import Branch, Node, Stated
-from exactree.tree.text import shown, shown_counts
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, repeat
+from math import log2
+from typing import Protocol
 
-# What a figure is, its stored value, its true value, and the float error that it may have.
-Figure = tuple[str, Rational, Exact, Rational]
+from exactree import criteria
+from exactree.candidate import Split
+from exactree.criteria import Criterion
+from exactree.data import Records
 
-
-def _states_label(node: Node) -> bool:
-    """Some formats give a branch no label, and then no counts either."""
-    if not isinstance(node, Branch) or node.counts:
-        return True
-    stated = node.stated
-    return stated is not None and (stated.counts, stated.shares, stated.errors) != (None,) * 3
+# Past this weight, a product of counts could leave the range of a double.
+MAX_WEIGHT = 2**200
 
 
-def label_findings(site: Site) -> Iterator[Finding]:
-    """A label is any heaviest class of the node, or of its parent if it is empty.  [HUNT-5]"""
-    records, label = site.records, site.node.label
-    counts = records.scaled_counts if records else site.parent_counts
-    if counts[label] == max(counts) or not _states_label(site.node):
-        return
-    if not records and (pruner := site.rules.dialect.pruning) and pruner.moves_empty_leaves:
-        return  # [C45-9]
-    gap = Fraction(max(counts) - counts[label], records.scale)
-    if gap <= site.rules.dialect.voting.tolerance:
-        return
-    name, whose = shown(site.tree.schema.classes[label]), "its" if records else "its parent's"
-    message = (
-        f"{name} is not a majority of {whose} records, {shown_counts(records.unscaled(counts))}"
-    )
-    verdict = Verdict.ROUNDING if gap <= 2 * site.noise.weight else Verdict.VIOLATES
-    yield site.finding(verdict, Objection("HUNT-5" if records else "HUNT-3", message, gap=gap))
+class Statistic(Protocol):
+    """Something that each row has and that adds up, such as class weights.  [SWEEP-1]"""
+
+    @property
+    def error(self) -> float:
+        """No float score is farther than this from the exact one."""
+
+    def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
+        """The exact sum over some rows: one row of a split's table."""
+
+    def scores(self, order: Sequence[int]) -> list[float]:
+        """The score of cutting these rows after each but the last. Other rows are set aside."""
+
+    def score(self, split: Split) -> float: ...
 
 
-def _by_class(
-    site: Site, what: str, stored: Sequence[Rational], true: Sequence[Rational], error: Rational
-) -> Iterator[Figure]:
-    for name, claim, truth in zip(site.tree.schema.classes, stored, true, strict=True):
-        if claim != truth:
-            yield f"{what} of {shown(name)}", claim, truth, error
+# Each function below takes the class and the weight of each row in order, and each class's total.
+# It gives the gain times the weight, with the rows up to each but the last on the left.
+Gains = Callable[[Sequence[int], Sequence[int], Sequence[int]], list[float]]
 
 
-def _stated_figures(site: Site, stated: Stated) -> Iterator[Figure]:
-    records, noise, criterion = site.records, site.noise, site.rules.dialect.criterion
-    weight, counts = records.weight, records.counts
-    sum_error = noise.weight + 2 * noise.precision * weight + stated.resolution
-    if stated.rows is not None:
-        yield "number of rows", stated.rows, len(records), 0
-    if stated.weight is not None:
-        yield "weight", stated.weight, weight, sum_error
-    if stated.errors is not None:
-        yield "weight of errors", stated.errors, weight - counts[site.node.label], sum_error
-    if stated.counts is not None:
-        yield from _by_class(site, "count", stated.counts, counts, sum_error)
-    if stated.shares is not None and records:
-        shares = [count and Fraction(count, weight) for count in counts]
-        error = noise.share(records) + stated.resolution
-        yield from _by_class(site, "share", stated.shares, shares, error)
-    if stated.impurity is not None and records:
-        error = noise.impurity(records, criterion) + stated.resolution
-        yield "impurity", stated.impurity, criterion.impurity(records.scaled_counts), error
+def gini_gains(labels: Sequence[int], weights: Sequence[int], totals: Sequence[int]) -> list[float]:
+    """ΣL²/l + ΣR²/r − ΣT²/W. Only the divisions round.  [SWEEP-2]"""
+    counts, left, right = [0] * len(totals), 0, sum(totals)
+    left_squares, right_squares = 0, sum([total * total for total in totals])
+    parent, gains = right_squares / right, []
+    for label, weight in zip(labels[:-1], weights, strict=False):
+        count = counts[label]
+        counts[label] = count + weight
+        growth = weight * (count + count + weight)
+        left_squares += growth
+        right_squares += growth - 2 * weight * totals[label]
+        left += weight
+        right -= weight
+        gains.append(left_squares / left + right_squares / right - parent)
+    return gains
 
 
-def _figures(site: Site) -> Iterator[Figure]:
-    node = site.node
-    if node.counts and node.counts != site.records.counts:
-        yield from _by_class(site, "count", node.counts, site.records.counts, site.noise.weight)
-    if node.stated is not None:
-        yield from _stated_figures(site, node.stated)
+def entropy_gains(
+    labels: Sequence[int], weights: Sequence[int], totals: Sequence[int]
+) -> list[float]:
+    """With f(x) = x·log₂x, it is Σf(L) + Σf(R) − f(l) − f(r) − Σf(T) + f(W).  [SWEEP-2]"""
+    counts, left, right = [0] * len(totals), 0, sum(totals)
+    terms = [total * log2(total or 1) for total in totals]  # f(L) + f(R) of each class
+    running, gains = right * log2(right), []
+    for label, weight in zip(labels[:-1], weights, strict=False):
+        counts[label] = count = counts[label] + weight
+        rest = totals[label] - count
+        term = count * log2(count) + rest * log2(rest or 1)
+        running += term - terms[label]
+        terms[label] = term
+        left += weight
+        right -= weight
+        gains.append(running - left * log2(left) - right * log2(right))
+    return gains
 
 
-def figure_findings(site: Site) -> Iterator[Finding]:
-    """Each stored figure is true, to within float error. One finding covers a node.  [AUD-3]"""
-    for what, stored, true, error in _figures(site):
-        if stored != true and (gap := distance(true, stored)) > error:
-            message = (
-                f"the stored {what} is {float(stored):.17g}; the rows give {with_decimal(true)}"
-            )
-            yield site.finding(Verdict.VIOLATES, Objection("AUD-3", message, gap=gap))
-            return
+def error_gains(
+    labels: Sequence[int], weights: Sequence[int], totals: Sequence[int]
+) -> list[float]:
+    """max L + max R − max T, in integers.  [SWEEP-2]"""
+    left, right, gains = [0] * len(totals), list(totals), []
+    for label, weight in zip(labels[:-1], weights, strict=False):
+        left[label] += weight
+        right[label] -= weight
+        gains.append(float(max(left) + max(right) - max(totals)))
+    return gains
+
+
+GAINS: dict[criteria.Impurity, Gains] = {
+    criteria.gini: gini_gains,
+    criteria.entropy: entropy_gains,
+    criteria.classification_error: error_gains,
+}
+
+
+@dataclass
+class ClassWeights:
+    """The statistic of a classifier. Its float scores are times the node's scaled weight."""
+
+    records: Records
+    criterion: Criterion
+    error: float
+
+    @classmethod
+    def of(cls, records: Records, criterion: Criterion) -> ClassWeights | None:
+        """None where no bound on the float error is proved.  [SWEEP-3]"""
+        weight = sum(records.scaled_counts)
+        if criterion.impurity not in GAINS or weight > MAX_WEIGHT:
+            return None
+        error = weight * criteria.rough_error(len(records), weight)
+        if not criterion.is_ratio:
+            return cls(records, criterion, error)
+        lightest = min(records.weigh([row]) for row in records.rows)
+        is_proved = lightest > 8 * error
+        return cls(records, criterion, 8 * error / lightest * weight) if is_proved else None
+
+    @cached_property
+    def _labels(self) -> dict[int, int]:
+        labels: dict[int, int] = {}
+        for label, rows in self.records.by_class.items():
+            labels.update(zip(rows, repeat(label)))
+        return labels
+
+    def _weights(self, rows: Sequence[int]) -> list[int]:
+        weights = self.records.weights
+        return [1] * len(rows) if weights is None else list(map(weights.__getitem__, rows))
+
+    def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
+        counts, labels = [0] * len(self.records.scaled_counts), self._labels
+        for row, weight in zip(rows, self._weights(rows), strict=True):
+            counts[labels[row]] += weight
+        return tuple(counts)
+
+    def score(self, split: Split) -> float:
+        return self.criterion.rough(split.table, split.aside) * sum(self.records.scaled_counts)
+
+    def scores(self, order: Sequence[int]) -> list[float]:
+        records, weights = self.records, self._weights(order)
+        totals = records.scaled_counts if len(order) == len(records) else self.sums(order)
+        labels = list(map(self._labels.__getitem__, order))
+        gains = GAINS[self.criterion.impurity](labels, weights, totals)
+        if not self.criterion.is_ratio:
+            return gains
+        whole, known = sum(records.scaled_counts), sum(totals)
+        return [
+            gain / sum([n / whole * log2(whole / n) for n in (n, known - n, whole - known) if n])
+            for gain, n in zip(gains, accumulate(weights), strict=False)
+        ]

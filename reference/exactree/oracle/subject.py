@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from exactree.data import Dataset, Label
-from exactree.oracle.report import Finding
-from exactree.rules import Dialect
+from exactree.dialect import Dialect
+from exactree.oracle.findings import Finding
 from exactree.tree import Tree
 
 

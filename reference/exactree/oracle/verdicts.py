@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from exactree.data import Dataset, Label
+from exactree.dialect import Engine
+from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.nearness import in_doubt, near_notes, near_rows
 from exactree.oracle.normals import with_known_normals
-from exactree.oracle.pruned import NodeAudit, audit_pruned
-from exactree.oracle.refined import refinement_findings
-from exactree.oracle.report import Finding, Report, Verdict
+from exactree.oracle.pruned import audit_pruned
+from exactree.oracle.report import Report
 from exactree.oracle.subject import Subject
-from exactree.oracle.walk import node_findings
-from exactree.parallel import run_each
-from exactree.rules.dialect import Observer
+from exactree.oracle.sweep import SWEEP
+from exactree.parallel import Observer, run_each
 from exactree.tree import Tree
 from exactree.tree.prediction import arrivals, labels
 from exactree.tree.text import shown
+from exactree.two_stage import DEFINITION
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,15 +39,18 @@ def prediction_findings(tree: Tree, data: Dataset, answers: Sequence[Label]) -> 
         yield Finding(Verdict.VIOLATES, "AUD-4", message, tree, node)
 
 
-def _examine(subject: Subject, nodes: NodeAudit) -> tuple[list[Finding], list[str], list[str]]:
+def _examine(subject: Subject, engine: Engine) -> tuple[list[Finding], list[str], list[str]]:
     """One tree's findings, what was left unchecked in it, and any notes on it."""
     subject = with_known_normals(subject)
     tree, dialect = subject.tree, subject.dialect
     if dialect.preprocessing.float32:
         tree = replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
     data = tree.preprocessing.prepare(subject.data)
-    findings, unchecked = audit_pruned(replace(subject, tree=tree, data=data), nodes)
-    findings += refinement_findings(tree, data, dialect)
+    findings, unchecked = audit_pruned(replace(subject, tree=tree, data=data), engine)
+    if dialect.pruning is not None:
+        for index, objection in dialect.pruning.objections(tree, data, dialect, engine.alone()):
+            clause, message, gap = objection.clause, objection.message, objection.gap
+            findings.append(Finding(Verdict.VIOLATES, clause, message, tree, index, gap=gap))
     if subject.predictions is not None:
         findings += prediction_findings(tree, data, subject.predictions)
     near = near_rows(tree, data.table, dialect.precision)
@@ -57,10 +60,10 @@ def _examine(subject: Subject, nodes: NodeAudit) -> tuple[list[Finding], list[st
 
 
 def _examine_member(
-    shared: tuple[Sequence[Subject], NodeAudit], member: int
+    shared: tuple[Sequence[Subject], Engine], member: int
 ) -> tuple[list[Finding], list[str], list[str]]:
-    subjects, nodes = shared
-    return _examine(subjects[member], nodes)
+    subjects, engine = shared
+    return _examine(subjects[member], engine)
 
 
 def audit_subjects(
@@ -72,10 +75,10 @@ def audit_subjects(
     executor: Executor | None = None,
 ) -> Report:
     """One report on a tree, or on the trees of an ensemble.  [AUD-2]"""
-    nodes = partial(node_findings, definition=definition)
+    engine = DEFINITION if definition else SWEEP
     if len(subjects) == 1 or executor is None:
-        nodes = partial(nodes, observer=observer, executor=executor)
-    outcomes = list(run_each(executor, _examine_member, (subjects, nodes), range(len(subjects))))
+        engine = replace(engine, observer=observer, executor=executor)
+    outcomes = list(run_each(executor, _examine_member, (subjects, engine), range(len(subjects))))
     findings = [finding for found, _, _ in outcomes for finding in found]
     return Report(
         subjects[0].dialect.name,

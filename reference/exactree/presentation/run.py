@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from exactree.api import fit
+from exactree.checks import whole
 from exactree.data import Dataset, as_dataset
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import OptionError
-from exactree.fitting import induce
-from exactree.growth import Decision
-from exactree.rules import Dialect, Pass
-from exactree.rules.checks import whole
-from exactree.rules.dialect import Observer
+from exactree.hunt import Decision
+from exactree.parallel import Observer
 from exactree.tree import Branch, Node, Tree, flatten
+from exactree.two_stage import Pass
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +44,7 @@ class Run:
             if observer is not None:
                 observer(event)
 
-        return cls(data, rules, induce(data, rules, keep), events)
+        return cls(data, rules, fit(data, dialect=rules, observer=keep), events)
 
     @cached_property
     def decisions(self) -> list[Decision]:

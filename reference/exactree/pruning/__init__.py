@@ -1,11 +1,10 @@
 """Post-pruning: grow fully, and then trim from the bottom up."""
 
+from exactree.dialect import Pruner
 from exactree.pruning.bottom_up import Comparison, recounted
-from exactree.pruning.bounds import BOUNDS
 from exactree.pruning.cost_complexity import AlphaChoice, CostComplexity
 from exactree.pruning.estimates import ErrorBased, Pessimistic, ReducedError, pessimistic_error
 from exactree.pruning.weakest_link import PruningPath, Step, pruning_path
-from exactree.rules import Pruner
 
 PRUNERS: dict[str, Pruner] = {
     "pessimistic": Pessimistic(),
@@ -15,7 +14,6 @@ PRUNERS: dict[str, Pruner] = {
 }
 
 __all__ = [
-    "BOUNDS",
     "PRUNERS",
     "AlphaChoice",
     "Comparison",

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from exactree.data import Counts, Dataset, Records
 from exactree.exact import Exact, Rational
+from exactree.parallel import Observer
 from exactree.recursion import Call, run
-from exactree.rules.dialect import Observer
-from exactree.tree import Branch, Leaf, Node, Spread, Tree, flatten, partition
+from exactree.tree import Branch, Leaf, Node, Spread, Subtree, Tree, partition
 
 Action = Literal["keep", "replace", "raise"]
 # "majority": recomputed; "sticky": the old label keeps a tie; "fixed": the rows are held out.
@@ -45,14 +45,6 @@ class Comparison:
     action: Action
 
 
-class Origin(NamedTuple):
-    """A subtree that remembers where each of its nodes came from."""
-
-    node: Node
-    children: Sequence["Origin"]
-    place: int
-
-
 def _relabelled(node: Node, records: Records, parent_label: int, rule: Rule) -> Node:
     """The node with the label and the counts that these records give it."""
     if rule.labelling == "fixed":
@@ -79,7 +71,7 @@ def errors_staying(branch: Branch, records: Records, parts: Sequence[Records]) -
     return sum(records.unscaled(records.weigh(list(set(rows) - placed)) for rows in wrong))
 
 
-def _cost_if_raised(tree: Origin, records: Records, rule: Rule) -> Exact:
+def _cost_if_raised(tree: Subtree, records: Records, rule: Rule) -> Exact:
     """What a subtree would cost with all of these records sent through it.  [PRUNE-5]"""
     total: Exact = 0
     pending = [(tree, records)]
@@ -102,7 +94,7 @@ def choose(as_leaf: Exact, as_subtree: Exact, as_raised: Exact | None, slack: Ra
 
 
 def _compared(
-    tree: Origin, costs: Sequence[Exact], records: Records, parts: Sequence[Records], rule: Rule
+    tree: Subtree, costs: Sequence[Exact], records: Records, parts: Sequence[Records], rule: Rule
 ) -> Comparison:
     """Weigh a branch, whose pruned children have these costs, against its replacements."""
     branch, children, place = tree
@@ -118,24 +110,24 @@ def _compared(
 
 
 def _prune(
-    tree: Origin, records: Records, parent_label: int, rule: Rule, observer: Observer | None
-) -> Call[tuple[Origin, Exact]]:
+    tree: Subtree, records: Records, parent_label: int, rule: Rule, observer: Observer | None
+) -> Call[tuple[Subtree, Exact]]:
     """Prune the children, and then decide about the node.  [PRUNE-3]"""
     node = _relabelled(tree.node, records, parent_label, rule)
     if isinstance(node, Leaf):
-        return Origin(node, (), tree.place), _leaf_cost(records, node.label, rule)
+        return Subtree(node, (), tree.place), _leaf_cost(records, node.label, rule)
     parts = partition(records, node.test, node.missing)
     children, costs = [], []
     for child, part in zip(tree.children, parts, strict=True):
         pruned, cost = yield _prune(child, part, node.label, rule, observer)
         children.append(pruned)
         costs.append(cost)
-    kept = Origin(node, children, tree.place)
+    kept = Subtree(node, children, tree.place)
     comparison = _compared(kept, costs, records, parts, rule)
     if observer is not None:
         observer(comparison)
     if comparison.action == "replace":  # [PRUNE-4]
-        return Origin(node.as_leaf(), (), tree.place), comparison.as_leaf
+        return Subtree(node.as_leaf(), (), tree.place), comparison.as_leaf
     if comparison.action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
         return (yield _prune(children[comparison.largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
     return kept, comparison.as_subtree
@@ -145,12 +137,8 @@ def prune_bottom_up(
     tree: Tree, data: Dataset, rule: Rule, observer: Observer | None = None
 ) -> Tree:
     """Apply a rule at every node, children first.  [PRUNE-3]"""
-    origins: dict[int, Origin] = {}
-    for index, node in reversed(list(enumerate(tree.nodes))):
-        below = node.children if isinstance(node, Branch) else ()
-        origins[index] = Origin(node, [origins.pop(child) for child in below], index)
-    pruned, _ = run(_prune(origins[0], Records.of(data), 0, rule, observer))
-    return replace(tree, nodes=flatten(pruned, lambda origin: (origin.node, origin.children)))
+    pruned, _ = run(_prune(tree.nested(), Records.of(data), 0, rule, observer))
+    return replace(tree, nodes=pruned.nodes())
 
 
 def recounted(tree: Tree, data: Dataset) -> Tree:

@@ -4,29 +4,18 @@ from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext, localcontext
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 
 from exactree.capacity import MAX_BINOMIAL_ERRORS, require_at_most
+from exactree.evaluation import to_decimal, upper_quantile, wilson_limits
 from exactree.exact import Rational
-from exactree.intervals import to_decimal, upper_quantile, wilson_limits
 
 Bound = Callable[[Decimal, Decimal, Rational], Decimal]
 
 # A bound is irrational in general, so it is computed to this many decimal places.  [PRUNE-6]
 PLACES = 30
 
-_HALF = Decimal("0.5")
-_C45_QUANTILES = [
-    (Decimal(confidence), Decimal(z))
-    for confidence, z in zip(
-        ("0", "0.001", "0.005", "0.01", "0.05", "0.1", "0.2", "0.4", "1"),
-        ("4", "3.09", "2.58", "2.33", "1.65", "1.28", "0.84", "0.25", "0"),
-        strict=True,
-    )
-]
 
-
-def _without_errors(n: Decimal, confidence: Rational) -> Decimal:
+def without_errors(n: Decimal, confidence: Rational) -> Decimal:
     """n·p, for the p at which n clean trials have the given chance: (1 − p)ⁿ = CF."""
     return n * (1 - (_ln(confidence, getcontext().prec) / n).exp())
 
@@ -64,7 +53,7 @@ def binomial(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
     """The exact binomial limit, interpolated between whole numbers of errors.  [PRUNE-7]"""
     whole = int(e)
     require_at_most(whole, MAX_BINOMIAL_ERRORS, "errors at a node", "Use bound='wilson'.")
-    below = n * _binomial_rate(n, whole, confidence) if whole else _without_errors(n, confidence)
+    below = n * _binomial_rate(n, whole, confidence) if whole else without_errors(n, confidence)
     if e == whole:
         return below
     return below + (e - whole) * (n * _binomial_rate(n, whole + 1, confidence) - below)
@@ -75,52 +64,14 @@ def wilson(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
     return n * wilson_limits(e / n, n, upper_quantile(Fraction(confidence) / 2))[1]
 
 
-def _quinlan(
-    n: Decimal,
-    e: Decimal,
-    confidence: Rational,
-    z: Decimal,
-    when_full: Callable[[Decimal], Decimal],
-) -> Decimal:
-    """Exact for no errors, linear up to one, and then Wilson's limit with half an error added."""
-
-    def added(errors: Decimal) -> Decimal:
-        if errors + _HALF >= n:
-            return when_full(n - errors)
-        return n * wilson_limits((errors + _HALF) / n, n, z)[1] - errors
-
-    if e >= 1:
-        return e + added(e)
-    base = _without_errors(n, confidence)
-    return e + base + e * (added(Decimal(1)) - base)
-
-
-def c45(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
-    """The bound of C4.5 Release 8, whose z is interpolated in a table.  [PRUNE-9]"""
-    level = to_decimal(confidence)
-    (a, z_a), (b, z_b) = next(pair for pair in pairwise(_C45_QUANTILES) if level <= pair[1][0])
-    z = z_a + (z_b - z_a) * (level - a) / (b - a)
-    return _quinlan(n, e, confidence, z, lambda rest: Decimal("0.67") * rest)
-
-
-def j48(n: Decimal, e: Decimal, confidence: Rational) -> Decimal:
-    """J48's bound: the true quantile, and nothing added if CF is above one half.  [PRUNE-10]"""
-    if confidence > Fraction(1, 2):
-        return e
-    return _quinlan(n, e, confidence, upper_quantile(confidence), lambda rest: rest.max(0))
-
-
-BOUNDS: dict[str, Bound] = {"binomial": binomial, "c45": c45, "j48": j48, "wilson": wilson}
-
-
 @lru_cache(maxsize=2**14)
 def estimated_errors(
-    weight: Rational, errors: Rational, confidence: Rational, bound: str
+    weight: Rational, errors: Rational, confidence: Rational, bound: Bound
 ) -> Rational:
     """A leaf's bound, rounded to `PLACES` decimal places. An empty leaf costs 0.  [PRUNE-6]"""
     if not weight:
         return 0
     digits = PLACES + 14 + len(str(int(weight)))
     with localcontext(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
-        estimate = BOUNDS[bound](to_decimal(weight), to_decimal(errors), confidence)
+        estimate = bound(to_decimal(weight), to_decimal(errors), confidence)
         return Fraction(round(estimate.scaleb(PLACES)), 10**PLACES)

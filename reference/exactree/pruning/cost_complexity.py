@@ -1,7 +1,7 @@
 """Cost-complexity pruning, with α given or chosen by cross-validation."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -10,12 +10,13 @@ from typing import Literal, Self
 from exactree.criteria import Impurity, classification_error
 from exactree.data import Dataset, Records
 from exactree.data.sampling import Division, k_fold
+from exactree.dialect import Dialect, Engine, Pruner
 from exactree.exact import Exact, Rational
 from exactree.parallel import run_each
 from exactree.pruning.bottom_up import errors_staying
 from exactree.pruning.weakest_link import PruningPath, pruning_path
-from exactree.rules import Pruner, Workshop
 from exactree.tree import Branch, Tree, partition
+from exactree.two_stage import grow
 
 DEFAULT_FOLDS = 10
 
@@ -49,12 +50,12 @@ def _errors_removed(tree: Tree, held_out: Records) -> tuple[Rational, dict[int, 
 
 
 def fold_errors(
-    shared: tuple[Dataset, Sequence[Exact], Impurity, Callable[[Dataset], Tree]], fold: Division
+    shared: tuple[Dataset, Sequence[Exact], Impurity, Dialect, Engine], fold: Division
 ) -> list[Rational]:
     """One fold's errors at each trial α, given by its square, and last at α = ∞.  [PRUNE-13]"""
-    data, squares, impurity, regrow = shared
-    tree = regrow(data.take(fold[0]))
-    alphas = pruning_path(tree, impurity).alphas
+    data, squares, impurity, rules, engine = shared
+    tree = grow(data.take(fold[0]), rules, engine)
+    alphas = pruning_path(tree, impurity, engine.weakest_links).alphas
     at_root, removed = _errors_removed(tree, Records.of(data.take(fold[1])))
     lost_at: list[Rational] = [0] * (len(squares) + 1)
     for index, errors in removed.items():
@@ -80,22 +81,21 @@ class CostComplexity(Pruner):
     default_folds: int = DEFAULT_FOLDS
     zero_prunes: bool = True  # else α = 0 leaves even the useless subtrees
 
-    def __call__(self, tree: Tree, data: Dataset, workshop: Workshop) -> Tree:
+    def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
         if self.alpha == 0 and not self.zero_prunes:
             return tree
         by_errors = self.risk == "errors"
-        impurity = classification_error if by_errors else workshop.dialect.criterion.impurity
-        path = pruning_path(tree, impurity)
+        impurity = classification_error if by_errors else rules.criterion.impurity
+        path = pruning_path(tree, impurity, engine.weakest_links)
         if self.alpha is None:
-            choice = self._validated(path, data, impurity, workshop)
+            choice = self._validated(path, data, impurity, rules, engine)
         else:
             choice = AlphaChoice(path, self.alpha)
-        if workshop.observer is not None:
-            workshop.observer(choice)
+        engine.announce(choice)
         return path.at(choice.alpha)
 
     def _validated(
-        self, path: PruningPath, data: Dataset, impurity: Impurity, workshop: Workshop
+        self, path: PruningPath, data: Dataset, impurity: Impurity, rules: Dialect, engine: Engine
     ) -> AlphaChoice:
         """Try each step at the geometric mean of its α and the next.  [PRUNE-13]"""
         root = Records.of(data)
@@ -103,9 +103,9 @@ class CostComplexity(Pruner):
             return AlphaChoice(path, 0)
         squares = [low.alpha * high.alpha for low, high in pairwise(path.steps)]
         count = self.cv_folds or min(self.default_folds, len(root))
-        folds = list(k_fold(data, count, workshop.dialect.seed))
-        shared = data, squares, impurity, workshop.regrow
-        errors = run_each(workshop.executor, fold_errors, shared, folds)
+        folds = list(k_fold(data, count, rules.seed))
+        shared = data, squares, impurity, rules, engine.alone()
+        errors = run_each(engine.executor, fold_errors, shared, folds)
         rates = tuple(Fraction(sum(step), root.weight) for step in zip(*errors, strict=True))
         return AlphaChoice(
             path, path.steps[chosen_step(rates, len(root), self.cv_rule)].alpha, rates

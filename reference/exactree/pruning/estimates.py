@@ -7,10 +7,10 @@ from typing import Self
 
 from exactree.data import Dataset
 from exactree.data.sampling import holdout
+from exactree.dialect import Dialect, Engine, Pruner
 from exactree.exact import Rational
 from exactree.pruning.bottom_up import Labelling, Rule, prune_bottom_up
-from exactree.pruning.bounds import estimated_errors
-from exactree.rules import Pruner, Workshop
+from exactree.pruning.bounds import Bound, binomial, estimated_errors
 from exactree.tree import Tree
 
 # Two sums of rounded bounds that are closer than this cannot be told apart, and tie.  [PRUNE-6]
@@ -33,10 +33,10 @@ class ByEstimate(Pruner):
     @abstractmethod
     def rule(self) -> Rule: ...
 
-    def __call__(self, tree: Tree, data: Dataset, workshop: Workshop) -> Tree:
+    def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
         rule = self.rule()
         rule = replace(rule, slack=rule.slack + self.bias * sum(tree.nodes[0].counts))
-        return prune_bottom_up(tree, data, rule, workshop.observer)
+        return prune_bottom_up(tree, data, rule, engine.observer)
 
     def nudged(self, error: Rational) -> Self:
         return replace(self, bias=self.bias + error)
@@ -73,7 +73,7 @@ class ErrorBased(ByEstimate):
     """Charge each leaf an upper confidence limit on its errors.  [PRUNE-6]"""
 
     confidence: Rational = Fraction(1, 4)
-    bound: str = "binomial"
+    bound: Bound = binomial
     raising: bool = True
     slack: Rational = 0
     labelling: Labelling = "majority"

@@ -1,14 +1,17 @@
-"""The whole cost-complexity sequence of a tree, in one pass from the leaves up."""
+"""The cost-complexity sequence of a tree: its weakest links, cut in turn."""
 
 import heapq
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 
 from exactree.criteria import Impurity, classification_error
 from exactree.data import Counts
+from exactree.dialect import Links
 from exactree.errors import TreeError
 from exactree.exact import Exact
 from exactree.tree import Branch, Spread, Stay, Surrogates, Tree
@@ -41,19 +44,6 @@ class PruningPath:
         return self.tree.cut_at({index for index, limit in self.alphas.items() if limit <= alpha})
 
 
-@dataclass(slots=True)
-class _Link:
-    """A branch, together with those below it that would be cut no sooner than it."""
-
-    strength: Exact
-    saved: Exact
-    added: int
-    members: list[int]
-
-    def __lt__(self, other: "_Link") -> bool:  # heapq then gives the strongest first
-        return self.strength > other.strength
-
-
 def _staying(branch: Branch, children: Sequence[Counts]) -> Counts:
     """The training records that reach no child."""
     if not isinstance(branch.missing, Stay | Surrogates):
@@ -61,29 +51,42 @@ def _staying(branch: Branch, children: Sequence[Counts]) -> Counts:
     return tuple(whole - sum(parts) for whole, *parts in zip(branch.counts, *children, strict=True))
 
 
-def _links(tree: Tree, savings: dict[int, Exact]) -> list[_Link]:
-    """Each branch absorbs the links below it that are at least as strong as it is."""
-    heaps: dict[int, list[_Link]] = {}
-    for index in reversed(savings):
-        branch = tree.nodes[index]
-        assert isinstance(branch, Branch)
-        *smaller, heap = sorted((heaps.pop(child, []) for child in branch.children), key=len)
-        for link in (link for links in smaller for link in links):
-            heapq.heappush(heap, link)
-        saved, added, members = savings[index], len(branch.children) - 1, [index]
-        strength = link_strength(saved, added)
-        while heap and heap[0].strength >= strength:
-            below = heapq.heappop(heap)
-            saved, added = saved + below.saved, added + below.added
-            few, members = sorted([members, below.members], key=len)
-            members += few
-            strength = link_strength(saved, added)
-        heapq.heappush(heap, _Link(strength, saved, added, members))
-        heaps[index] = heap
-    return heaps.get(0, [])
+def weakest_links(tree: Tree, savings: dict[int, Exact]) -> Links:
+    """Cut the weakest link; repeat. `savings` is the risk that each branch's own split saves.
+
+    [PRUNE-12]
+    """
+    below = {t: node.children for t, node in enumerate(tree.nodes) if isinstance(node, Branch)}
+    saved: dict[int, Exact] = {}  # R(t) − R(Tₜ), for each branch that is left
+    added: dict[int, int] = {}  # |Tₜ| − 1
+    for t in reversed(below):
+        saved[t] = savings[t] + sum(saved.get(child, 0) for child in below[t])
+        added[t] = sum(added.get(child, 0) + 1 for child in below[t]) - 1
+    queue = sorted((link_strength(saved[t], added[t]), t, added[t]) for t in below)
+    while added:
+        alpha, t, as_queued = heapq.heappop(queue)
+        if t not in added:
+            continue
+        if added[t] != as_queued:  # a cut below has made this link stronger since
+            heapq.heappush(queue, (link_strength(saved[t], added[t]), t, added[t]))
+            continue
+        ancestor = t
+        while ancestor:
+            ancestor = tree.parents[ancestor]
+            saved[ancestor] -= saved[t]
+            added[ancestor] -= added[t]
+        cut = [t]
+        for branch in cut:
+            cut += [child for child in below[branch] if child in added]
+            del added[branch]
+        yield alpha, cut
 
 
-def pruning_path(tree: Tree, impurity: Impurity = classification_error) -> PruningPath:
+def pruning_path(
+    tree: Tree,
+    impurity: Impurity = classification_error,
+    links: Callable[[Tree, dict[int, Exact]], Links] | None = None,
+) -> PruningPath:
     """Cut the weakest links in turn, and tied links together. The tree needs its counts.
 
     A node's risk is its share of the weight times its impurity.  [PRUNE-11] [PRUNE-12]
@@ -103,14 +106,15 @@ def pruning_path(tree: Tree, impurity: Impurity = classification_error) -> Pruni
             saved = risk(node.counts) - sum(map(risk, [*children, _staying(node, children)]))
             # Fractional weights that were rounded can leave a trace below zero.
             savings[index] = max(saved, 0) if isinstance(node.missing, Spread) else saved
-    links = sorted(_links(tree, savings))
+    cuts = list((links or weakest_links)(tree, savings))
     steps: list[Step] = []
     leaves, remaining = 1, risk(tree.nodes[0].counts)
-    for alpha, tied in groupby(links, key=lambda link: link.strength):
+    arity = Counter(tree.parents.values())
+    for alpha, tied in groupby(reversed(cuts), key=itemgetter(0)):
         steps.append(Step(alpha, leaves, remaining))
-        for link in tied:
-            leaves, remaining = leaves + link.added, remaining - link.saved
+        for index in (index for _, branches in tied for index in branches):
+            leaves, remaining = leaves + arity[index] - 1, remaining - savings[index]
     if not steps or steps[-1].alpha:
         steps.append(Step(0, leaves, remaining))
-    alphas = {index: link.strength for link in links for index in link.members}
+    alphas = {index: alpha for alpha, branches in cuts for index in branches}
     return PruningPath(tree, alphas, tuple(reversed(steps)))

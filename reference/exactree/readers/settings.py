@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from exactree.checks import choice, whole
 from exactree.data import Label
 from exactree.data.ingest import Column
 from exactree.errors import OptionError
-from exactree.rules.checks import choice, whole
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 

@@ -6,9 +6,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
+from exactree.checks import inside, whole
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
-from exactree.rules import Dialect
-from exactree.rules.checks import inside, whole
 from exactree.testing.cases import FEATURES, Case
 from exactree.testing.estimators import PARAMETERS, as_learner
 from exactree.testing.examiner import Examiner, as_options

@@ -9,12 +9,12 @@ from typing import Any
 
 from exactree.data import Dataset, Records, Table, as_table
 from exactree.data.cells import plain
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.directions import Axes
 from exactree.errors import CapacityError, DataError, TreeError
 from exactree.importers import subjects_of
 from exactree.oracle import Finding, Scope, Subject, Verdict, audit_subjects
-from exactree.rules import Dialect
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.generation import SMALL_ROWS

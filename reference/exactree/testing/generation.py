@@ -8,12 +8,13 @@ from typing import Any
 
 from exactree.criteria import Impurity, classification_error
 from exactree.data import Dataset
-from exactree.growth import grow
-from exactree.growth.decision import Decision
+from exactree.dialect import Dialect
+from exactree.hunt import Decision
+from exactree.oracle.sweep import SWEEP
 from exactree.pruning import pruning_path
-from exactree.rules import Dialect
-from exactree.rules.stopping import weighted_gain
+from exactree.stopping import weighted_gain
 from exactree.testing.cases import FEATURES, Case, Cell, Row
+from exactree.two_stage import grow
 
 MAX_ROWS = 300
 SMALL_ROWS = 40  # larger inputs are rare, narrow, and never grow very deep trees
@@ -120,7 +121,7 @@ def _weights(random: Random, size: int, features: Collection[str], exact: bool) 
 def _decisions(data: Dataset, dialect: Dialect) -> list[Decision]:
     """What happens at each node that the canonical tree splits."""
     events: list[object] = []
-    grow(data, dialect, events.append)
+    grow(data, dialect, replace(SWEEP, observer=events.append))
     return [event for event in events if isinstance(event, Decision) and event.stop is None]
 
 
@@ -129,11 +130,11 @@ def _boundaries(name: str, case: Case, dialect: Dialect) -> list[Any]:
     data, criterion = dialect.preprocessing.prepare(case.dataset()), dialect.criterion
     if name in {"alpha", "ccp_alpha"}:
         risk: Impurity = classification_error if name == "alpha" else criterion.impurity
-        return list(pruning_path(grow(data, dialect), risk).alphas.values())
+        return list(pruning_path(grow(data, dialect, SWEEP), risk).alphas.values())
     values: list[Any] = []
     for node in _decisions(data, dialect):
         assert node.split is not None
-        records, total = node.records, node.rules.total_weight
+        records, total = node.records, data.total_weight
         lightest = min(records.unscaled(map(sum, node.split.table)))
         figures = {
             "min_split_weight": records.weight,
@@ -141,7 +142,7 @@ def _boundaries(name: str, case: Case, dialect: Dialect) -> list[Any]:
             "min_leaf_share": lightest / total,
             "min_impurity": criterion.impurity(records.scaled_counts),
             "min_gain": node.split.score(criterion),
-            "min_weighted_gain": weighted_gain(node.split, records, criterion, total),
+            "min_weighted_gain": weighted_gain(node.split, records, criterion),
         }
         values.append(figures[name])
     return values

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from exactree.data import Records
 from exactree.errors import CapacityError, DataError
-from exactree.fitting import induce
 from exactree.oracle import Scope, Subject, Verdict
+from exactree.oracle.sweep import SWEEP
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.examiner import Examination, Examiner, answers, is_univariate
@@ -14,6 +14,7 @@ from exactree.testing.learner import Model
 from exactree.testing.results import Fault
 from exactree.testing.watching import Misbehaviour
 from exactree.tree import Leaf
+from exactree.two_stage import induce
 
 # A learner that answers alike on so many fits of each input is not choosing at random.
 REPEATS = 12
@@ -115,7 +116,7 @@ class _Pair:
         """A law binds where no tie is met, and the dialect's canonical trees obey it."""
         if not (_has_no_choice(first) and _has_no_choice(second)):
             return False
-        ours, twins = (Model(induce(s.data, s.dialect)) for s in (first, second))
+        ours, twins = (Model(induce(s.data, s.dialect, SWEEP)) for s in (first, second))
         return self.before(ours) == self.after(twins)
 
 

@@ -8,24 +8,28 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from exactree.candidate import Split
 from exactree.capacity import require_at_most
 from exactree.data import Dataset, Records, Table, as_dataset
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import OptionError
-from exactree.growth import workshop_for
+from exactree.oracle.decisions import stop_before_search
 from exactree.oracle.noise import Noise
+from exactree.oracle.sweep import SWEEP, Sweep
 from exactree.recursion import Call, run
-from exactree.rules import Dialect, Rulebook
-from exactree.splits import Definition, Split
+from exactree.splits import Definition, branch_for
+from exactree.stopping import limit_on_gain
 from exactree.tree import Branch, Grouping, Leaf, ToChild, Tree, partition
 from exactree.tree.nodes import Subtree
+from exactree.two_stage import stage_one, stage_two
 
 MAX_LEGAL_TREES = 500
 
 
 @dataclass
 class _Lister:
-    rules: Rulebook
+    rules: Dialect
     limit: int
     noise: Noise | None  # if given, a limit that is within float error may go either way
     known: dict[object, list[Subtree]] = field(default_factory=dict)
@@ -37,11 +41,11 @@ class _Lister:
             books += [self.noise.nudged(self.rules, records, way) for way in (-1, 1)]
         choices: list[Split | None] = []
         for rules in books:
-            stop = rules.stop_before_search(records, depth)
-            winners = [] if stop else rules.winners(Definition(records), rules.normals(records))
-            choices += [None if rules.stop_after_search(s, records) else s for s in winners] or [
-                None
-            ]
+            stop = stop_before_search(records, depth, rules)
+            winners = (
+                [] if stop else stage_two(Definition(records), stage_one(records, rules), rules)
+            )
+            choices += [None if limit_on_gain(s, records, rules) else s for s in winners] or [None]
         return list(dict.fromkeys(choices))
 
     def subtrees(self, records: Records, depth: int, parent_label: int) -> Call[list[Subtree]]:
@@ -56,7 +60,7 @@ class _Lister:
             if split is None:
                 found.append(Subtree(Leaf(records.majority, records.counts)))
                 continue
-            branch, below = self.rules.branch_for(split, records), []
+            branch, below = branch_for(split, Sweep(records), self.rules), []
             for part in partition(records, branch.test, branch.missing):
                 below.append((yield self.subtrees(part, depth + 1, branch.label)))
             require_at_most(len(found) + math.prod(map(len, below)), self.limit, "legal trees")
@@ -68,23 +72,23 @@ class _Lister:
 def can_list(dialect: Dialect) -> bool:
     """A budget of leaves ties nodes together, and another learner draws other rows.  [KIT-8]"""
     draws_rows = dialect.pruning is not None and dialect.pruning.draws_rows
-    return dialect.limits.max_leaves is None and not draws_rows
+    return dialect.max_leaves is None and not draws_rows
 
 
 def listed(
     data: Dataset, dialect: Dialect, limit: int = MAX_LEGAL_TREES, *, lenient: bool = False
 ) -> Iterator[Tree]:
     """The legal trees for preprocessed data; if `lenient`, those within float error too."""
-    root, workshop = Records.of(data), workshop_for(dialect)
+    root = Records.of(data)
     noise = Noise.below(root, dialect.precision) if lenient else None
-    lister = _Lister(Rulebook.of(dialect, root), limit, noise)
+    lister = _Lister(dialect.on(data), limit, noise)
     passes = [pruner for pruner in (dialect.collapse, dialect.pruning) if pruner is not None]
     error = 64 * dialect.precision * 3 * len(data)  # a tree has under two nodes for each row
     for grown in run(lister.subtrees(root, 0, root.majority)):
         for nudge in (0, -error, error) if lenient and passes else (0,):
             tree = Tree(data.schema, grown.nodes(), voting=dialect.voting)
             for pruner in passes:
-                tree = pruner.nudged(nudge)(tree, data, workshop)
+                tree = pruner.nudged(nudge)(tree, data, dialect, SWEEP)
             yield tree
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from random import Random
 
+from exactree.dialect import Dialect
 from exactree.oracle import Verdict
-from exactree.rules import Dialect
 from exactree.testing.cases import Case
 from exactree.testing.examiner import TOO_SLOW, Examiner
 from exactree.testing.generation import SMALL_ROWS, fixed_width, random_case

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
-from exactree.rules import Dialect
 from exactree.testing.cases import Case
 from exactree.testing.generation import random_case
 from exactree.testing.trial import known_names

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import ExactreeError, OptionError
-from exactree.rules import Dialect
 from exactree.testing.cases import FEATURES, Case, Cell
 from exactree.testing.estimators import PARAMETERS
 from exactree.testing.examiner import Examination, Examiner, answers, as_options, is_univariate

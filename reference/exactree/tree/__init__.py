@@ -2,13 +2,15 @@
 
 from exactree.tree.conditions import Condition, Grouping, Hyperplane
 from exactree.tree.missing import Route, Spread, Stay, Surrogate, Surrogates, ToChild
-from exactree.tree.model import Recipe, Tree, Voting
-from exactree.tree.nodes import Branch, Leaf, Node, Stated, flatten
+from exactree.tree.model import Tree
+from exactree.tree.nodes import Branch, Leaf, Node, Stated, Subtree, flatten
 from exactree.tree.normal import Normal, Projection
 from exactree.tree.preprocessing import Preprocessing
 from exactree.tree.routing import partition
+from exactree.tree.structure import CUSTOM, Recipe, Voting
 
 __all__ = [
+    "CUSTOM",
     "Branch",
     "Condition",
     "Grouping",
@@ -23,6 +25,7 @@ __all__ = [
     "Spread",
     "Stated",
     "Stay",
+    "Subtree",
     "Surrogate",
     "Surrogates",
     "ToChild",

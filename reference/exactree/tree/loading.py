@@ -8,13 +8,14 @@ from typing import Any
 from exactree.capacity import MAX_TREE_BYTES, require_at_most
 from exactree.data import Attribute, Counts, Schema
 from exactree.errors import DataError, OptionError, TreeError
-from exactree.tree import model, writing
 from exactree.tree.conditions import Condition, Grouping, Hyperplane
 from exactree.tree.fields import Fields
 from exactree.tree.missing import Route, Spread, Stay, Surrogate, Surrogates, ToChild
 from exactree.tree.nodes import Branch, Leaf, Node, Stated, flatten
 from exactree.tree.normal import Normal
 from exactree.tree.preprocessing import Preprocessing
+from exactree.tree.structure import Edges, Recipe, Structure, Voting
+from exactree.tree.writing import FORMAT, VERSION
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,18 @@ class _NodeReader:
         return counts
 
     def stated(self, fields: Fields) -> Stated:
-        numbers, tables = ("weight", "errors", "impurity", "resolution"), ("counts", "shares")
-        fields.allow("name", "rows", *numbers, *tables)
+        numbers, tables = (
+            ("weight", "errors", "impurity", "resolution", "value", "gain"),
+            ("counts", "shares"),
+        )
+        fields.allow("name", "rows", "offered", *numbers, *tables)
         found: dict[str, Any] = {key: fields[key].number() for key in numbers if key in fields}
         found |= {key: self.counts(fields[key]) for key in tables if key in fields}
         found |= {k: fields[k].expect(t) for k, t in (("name", str), ("rows", int)) if k in fields}
+        if "offered" in fields:
+            found["offered"] = tuple(
+                j.index(len(self.attributes)) for j in fields["offered"].each()
+            )
         return Stated(**found)
 
     def node(self, fields: Fields) -> Node:
@@ -158,20 +166,29 @@ def _schema(fields: Fields) -> Schema:
         raise fields.error(str(error)) from None
 
 
-def _voting(fields: Fields) -> "model.Voting":
+def _voting(fields: Fields) -> Voting:
     fields.allow("empty_leaf_inherits", "tolerance")
-    return model.Voting(fields["empty_leaf_inherits"].expect(bool), fields["tolerance"].number())
+    return Voting(fields["empty_leaf_inherits"].expect(bool), fields["tolerance"].number())
 
 
-def tree_from_fields(fields: Fields) -> "model.Tree":
+def _edges(fields: Fields, width: int) -> Edges:
+    if len(columns := fields.each()) != width:
+        raise fields.error(f"expected a list or null for each of the {width} attributes")
+    return tuple(
+        None if own.value is None else tuple(edge.number() for edge in own.each())
+        for own in columns
+    )
+
+
+def tree_from_fields(fields: Fields) -> Structure:
     """A tree from parsed JSON.  [TREE-4]"""
-    if fields.get("format", str, "") != writing.FORMAT:
-        raise fields.error(f'this is not a tree: "format" is not "{writing.FORMAT}"')
-    if (version := fields["version"].expect(int)) != writing.VERSION:
+    if fields.get("format", str, "") != FORMAT:
+        raise fields.error(f'this is not a tree: "format" is not "{FORMAT}"')
+    if (version := fields["version"].expect(int)) not in range(1, VERSION + 1):
         raise fields.error(f"format version {version} is not one that this release reads")
     fields.allow(
         *("format", "version", "attributes", "target", "classes"),
-        *("dialect", "options", "preprocessing", "voting", "nodes"),
+        *("dialect", "options", "preprocessing", "voting", "edges", "nodes"),
     )
     schema = _schema(fields)
     preprocessing = Preprocessing()
@@ -185,10 +202,11 @@ def tree_from_fields(fields: Fields) -> "model.Tree":
     reader = _NodeReader(attributes, len(schema.classes), len(items))
     recipe = None
     if "dialect" in fields:
-        recipe = model.Recipe(fields["dialect"].expect(str), fields.get("options", dict, {}))
-    voting = _voting(fields["voting"]) if "voting" in fields else model.Voting()
+        recipe = Recipe(fields["dialect"].expect(str), fields.get("options", dict, {}))
+    voting = _voting(fields["voting"]) if "voting" in fields else Voting()
     nodes = in_preorder(list(map(reader.node, items)))
-    return model.Tree(schema, nodes, recipe, preprocessing, voting)
+    edges = _edges(fields["edges"], len(attributes)) if "edges" in fields else None
+    return Structure(schema, nodes, recipe, preprocessing, voting, edges)
 
 
 def parse_json(document: str | bytes, what: str = "tree") -> Fields:
@@ -200,5 +218,5 @@ def parse_json(document: str | bytes, what: str = "tree") -> Fields:
         raise TreeError(f"the {what} is not valid JSON: {error}") from None
 
 
-def loads(document: str | bytes) -> "model.Tree":
+def loads(document: str | bytes) -> Structure:
     return tree_from_fields(parse_json(document))

@@ -25,6 +25,9 @@ class Stated:
     counts: Counts | None = None
     shares: Counts | None = None
     resolution: Rational = 0  # how far printing or storing may have moved each figure
+    offered: tuple[int, ...] | None = None  # the columns that the node drew
+    value: Rational | None = None  # a numeric prediction
+    gain: Rational | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +68,19 @@ class Subtree(NamedTuple):
 
     node: Node
     children: Sequence["Subtree"] = ()
+    place: int = 0  # the node's index in the tree that it was taken from
 
     def nodes(self) -> tuple[Node, ...]:
-        return flatten(self, lambda subtree: subtree)
+        return flatten(self, lambda subtree: (subtree.node, subtree.children))
+
+
+def nested(nodes: Sequence[Node]) -> Subtree:
+    """The root's subtree, from nodes in preorder."""
+    subtrees: dict[int, Subtree] = {}
+    for index, node in reversed(list(enumerate(nodes))):
+        below = node.children if isinstance(node, Branch) else ()
+        subtrees[index] = Subtree(node, [subtrees.pop(child) for child in below] or (), index)
+    return subtrees[0]
 
 
 def flatten(root: Item, expand: Callable[[Item], tuple[Node, Sequence[Item]]]) -> tuple[Node, ...]:

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from exactree.data import Counts, Table
 from exactree.exact import Rational
 from exactree.tree.missing import Route, Surrogates
 from exactree.tree.nodes import Branch, Leaf, Node
 from exactree.tree.routing import router
-
-if TYPE_CHECKING:
-    from exactree.tree.model import Tree
+from exactree.tree.structure import Structure
 
 
 def _weight(node: Node) -> Rational:
@@ -24,7 +21,7 @@ def _weight(node: Node) -> Rational:
     return stated.weight or sum(stated.counts or ()) or stated.rows or 0
 
 
-def _fractions(tree: Tree, branch: Branch) -> list[Fraction]:
+def _fractions(tree: Structure, branch: Branch) -> list[Fraction]:
     """Each child's part of the branch's weight; equal parts, if the tree has no weights."""
     weights = [_weight(tree.nodes[child]) for child in branch.children]
     if not any(weights):
@@ -39,7 +36,7 @@ def _route(branch: Branch) -> Route:
     return route
 
 
-def arrivals(tree: Tree, table: Table) -> Iterator[tuple[int, Sequence[int], Rational]]:
+def arrivals(tree: Structure, table: Table) -> Iterator[tuple[int, Sequence[int], Rational]]:
     """Each node where rows end, with those rows and the part of each that arrives.  [TREE-2]"""
     pending: list[tuple[int, Sequence[int], Rational]] = [(0, range(len(table)), 1)]
     while pending:
@@ -59,7 +56,7 @@ def arrivals(tree: Tree, table: Table) -> Iterator[tuple[int, Sequence[int], Rat
             yield index, staying, part
 
 
-def shares_at(tree: Tree, index: int) -> Counts:
+def shares_at(tree: Structure, index: int) -> Counts:
     """The class shares with which a node answers. An empty leaf gives its parent's.  [TREE-3]"""
     node = tree.nodes[index]
     if tree.voting.empty_leaf_inherits and node.counts and not any(node.counts) and index:
@@ -88,7 +85,7 @@ def _winner(shares: Counts, tolerance: Rational) -> int:
     return best
 
 
-def class_shares(tree: Tree, table: Table) -> list[Counts]:
+def class_shares(tree: Structure, table: Table) -> list[Counts]:
     """The class shares of each row.  [TREE-3]"""
     parts: list[list[tuple[Rational, Counts]]] = [[] for _ in range(len(table))]
     for index, rows, part in arrivals(tree, table):
@@ -98,7 +95,7 @@ def class_shares(tree: Tree, table: Table) -> list[Counts]:
     return [votes[0][1] if len(votes) == 1 else _blend(votes) for votes in parts]
 
 
-def labels(tree: Tree, table: Table) -> list[int]:
+def labels(tree: Structure, table: Table) -> list[int]:
     """The label where each row ends or, for a spread row, its likeliest class.  [TREE-3]"""
     answers = [0] * len(table)
     spread: dict[int, list[tuple[Rational, Counts]]] = defaultdict(list)

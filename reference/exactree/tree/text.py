@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from exactree.data import Attribute, Label
 from exactree.exact import Rational, spell
@@ -11,9 +10,7 @@ from exactree.tree.conditions import Condition, Grouping, Hyperplane
 from exactree.tree.missing import Route, ToChild
 from exactree.tree.nodes import Branch, Leaf
 from exactree.tree.normal import Normal
-
-if TYPE_CHECKING:
-    from exactree.tree.model import Tree
+from exactree.tree.structure import Structure
 
 # Past this depth a line states its depth, so that the text grows with the nodes, not their square.
 MAX_INDENT = 24
@@ -80,7 +77,7 @@ def outcomes(test: Condition, route: Route, attributes: Sequence[Attribute]) -> 
     return words
 
 
-def path_to(tree: Tree, index: int) -> list[str]:
+def path_to(tree: Structure, index: int) -> list[str]:
     steps = []
     while index:
         parent = tree.nodes[tree.parents[index]]
@@ -91,12 +88,12 @@ def path_to(tree: Tree, index: int) -> list[str]:
     return steps[::-1]
 
 
-def _answer(tree: Tree, leaf: Leaf) -> str:
+def _answer(tree: Structure, leaf: Leaf) -> str:
     label = shown(tree.schema.classes[leaf.label])
     return f"{label} {shown_counts(leaf.counts)}" if leaf.counts else label
 
 
-def render(tree: Tree) -> str:
+def render(tree: Structure) -> str:
     """A line for each edge; a leaf adds its class and its class counts."""
     lines = [f"{shown(tree.schema.target)} [{', '.join(map(shown, tree.schema.classes))}]"]
     entries = {0: (0, "")}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactree.data import Attribute
 from exactree.exact import spell
@@ -12,12 +12,10 @@ from exactree.tree.conditions import Condition, Grouping
 from exactree.tree.missing import Route, Spread, Stay, ToChild
 from exactree.tree.nodes import Branch, Node, Stated
 from exactree.tree.normal import Normal
-
-if TYPE_CHECKING:
-    from exactree.tree.model import Tree
+from exactree.tree.structure import Structure
 
 FORMAT = "exactree-tree"
-VERSION = 1
+VERSION = 2
 
 
 def attribute_fields(attribute: Attribute) -> dict[str, Any]:
@@ -52,8 +50,8 @@ def _route(route: Route) -> Any:
 
 def _stated(stated: Stated) -> dict[str, Any]:
     def figure(name: str, value: Any) -> Any:
-        if name in {"name", "rows"}:
-            return value
+        if name in {"name", "rows", "offered"}:
+            return list(value) if name == "offered" else value
         return list(map(spell, value)) if isinstance(value, tuple) else spell(value)
 
     return {
@@ -76,7 +74,7 @@ def _node(node: Node) -> dict[str, Any]:
     return fields
 
 
-def tree_fields(tree: Tree) -> dict[str, Any]:
+def tree_fields(tree: Structure) -> dict[str, Any]:
     """The tree as JSON data: a flat list of nodes, with every computed number a string."""
     fields: dict[str, Any] = {
         "format": FORMAT,
@@ -91,10 +89,12 @@ def tree_fields(tree: Tree) -> dict[str, Any]:
         fields["preprocessing"] = preprocessing
     if tree.voting.tolerance or not tree.voting.empty_leaf_inherits:
         fields["voting"] = asdict(tree.voting) | {"tolerance": spell(tree.voting.tolerance)}
+    if tree.edges is not None:
+        fields["edges"] = [None if own is None else list(map(spell, own)) for own in tree.edges]
     return fields | {"nodes": list(map(_node, tree.nodes))}
 
 
-def dumps(tree: Tree) -> str:
+def dumps(tree: Structure) -> str:
     """The saved form, with one attribute or node to a line.  [TREE-4]"""
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, product
 
-from exactree.auditing import audit
+from exactree.api import audit
 from exactree.data import Dataset
-from exactree.rules import Dialect
+from exactree.dialect import Dialect
 from exactree.testing.legal import legal_trees
 from exactree.tree import Leaf, Node, Tree
 
@@ -26,7 +26,7 @@ def labellings(tree: Tree) -> Iterator[Tree]:
 
 def _within_budget(data: Dataset, dialect: Dialect) -> list[Tree]:
     """A tree under a budget is a top part of one without. The audit says which.  [STOP-7]"""
-    unlimited = replace(dialect, limits=replace(dialect.limits, max_leaves=None))
+    unlimited = replace(dialect, max_leaves=None)
     tops = dict.fromkeys(
         tree.cut_at(set(cuts))
         for tree in legal_trees(data, dialect=unlimited)
@@ -38,6 +38,6 @@ def _within_budget(data: Dataset, dialect: Dialect) -> list[Tree]:
 
 def every_tree(data: Dataset, dialect: Dialect) -> list[Tree]:
     """The legal unpruned trees, with their tests in canonical form."""
-    has_budget = dialect.limits.max_leaves is not None
+    has_budget = dialect.max_leaves is not None
     shapes = _within_budget(data, dialect) if has_budget else legal_trees(data, dialect=dialect)
     return [tree for shape in shapes for tree in labellings(shape)]

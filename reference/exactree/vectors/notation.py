@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from exactree.builder import Sketch, build_tree, by_value, cut, leaf
+from exactree.candidate import Gap
 from exactree.data import Attribute, Dataset, Records, Schema, conformed
 from exactree.data.schema import default_names
+from exactree.dialect import Dialect
 from exactree.exact import Exact, Real, parse, simplest, spell
 from exactree.exact.roots import Root
 from exactree.oracle.observed import observe
-from exactree.splits import Gap, Terms
 from exactree.tree import Branch, Grouping, Normal, ToChild, Tree, partition
 
 Fields = dict[str, Any]
@@ -67,10 +68,10 @@ def weights_of(normal: Normal, width: int) -> list[str]:
     return numbers(dict(normal.terms).get(j, 0) for j in range(width))
 
 
-def condition_fields(branch: Branch, records: Records, terms: Terms | None) -> Fields:
-    """A test. With the terms that it was chosen on, also how much of it the records decide."""
+def condition_fields(branch: Branch, records: Records, rules: Dialect | None) -> Fields:
+    """A test. With the rules that it was chosen on, also how much of it the records decide."""
     test, route, attributes = branch.test, branch.missing, records.data.table.attributes
-    split = terms and observe(test, route, records, terms).split
+    split = rules and observe(test, route, records, rules).split
     shape = split.shape if split else None
     fields: Fields
     if isinstance(test, Grouping):
@@ -98,9 +99,9 @@ def reaching(tree: Tree, data: Dataset) -> Iterator[Records]:
             records.update(zip(node.children, parts, strict=True))
 
 
-def node_fields(tree: Tree, data: Dataset, terms: Terms | None = None) -> list[Fields]:
+def node_fields(tree: Tree, data: Dataset, rules: Dialect | None = None) -> list[Fields]:
     return [
-        condition_fields(node, records, terms) | {"children": list(node.children)}
+        condition_fields(node, records, rules) | {"children": list(node.children)}
         if isinstance(node, Branch)
         else {"label": node.label, "counts": numbers(records.counts)}
         for node, records in zip(tree.nodes, reaching(tree, data), strict=True)

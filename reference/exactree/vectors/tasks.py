@@ -5,16 +5,18 @@ from fractions import Fraction
 from typing import Any
 
 from exactree import criteria, geometry
+from exactree.api import fit, prune
+from exactree.candidate import Split
 from exactree.data import Records
 from exactree.dialects import resolve
-from exactree.evaluation.measures import accuracy_interval, bootstrap_632
+from exactree.dialects.options import BOUNDS
+from exactree.evaluation import accuracy_interval, bootstrap_632
 from exactree.exact import parse
-from exactree.fitting import fit, prune
 from exactree.pruning import pessimistic_error, pruning_path, recounted
 from exactree.pruning.bounds import estimated_errors
-from exactree.rules import Rulebook
-from exactree.splits import Definition, Split
+from exactree.splits import Definition, branch_for
 from exactree.tree import Hyperplane, partition
+from exactree.two_stage import stage_one, stage_two
 from exactree.vectors.legal import every_tree, labellings
 from exactree.vectors.notation import (
     Fields,
@@ -61,20 +63,22 @@ def compare(given: Fields) -> list[Any]:
 
 def split(given: Fields) -> list[Any]:
     records = Records.of(data_in(given))
-    rules = Rulebook.of(resolve(**given["options"]), records)
+    rules = resolve(**given["options"]).on(records.data)
 
     def fields(winner: Split) -> Fields:
-        branch = rules.branch_for(winner, records)
+        branch = branch_for(winner, Definition(records), rules)
         table = [numbers(part.counts) for part in partition(records, branch.test, branch.missing)]
-        figures = {"table": table, "score": number(winner.score(rules.dialect.criterion))}
-        return condition_fields(branch, records, rules.terms) | figures
+        figures = {"table": table, "score": number(winner.score(rules.criterion))}
+        return condition_fields(branch, records, rules) | figures
 
-    return [*map(fields, rules.winners(Definition(records), rules.normals(records)))] or [None]
+    return [*map(fields, stage_two(Definition(records), stage_one(records, rules), rules))] or [
+        None
+    ]
 
 
 def tree(given: Fields) -> list[Any]:
     data, dialect = data_in(given), resolve(**given["options"])
-    terms = Rulebook.of(dialect, Records.of(data)).terms
+    terms = dialect.on(data)
     legal = [node_fields(each, data, terms) for each in every_tree(data, dialect)]
     return _canonical_first(node_fields(fit(data, dialect=dialect), data, terms), legal)
 
@@ -121,7 +125,7 @@ def pessimistic(given: Fields) -> list[Any]:
 
 def bound(given: Fields) -> list[Any]:
     weight, errors, confidence = (parse(given[key]) for key in ("weight", "errors", "confidence"))
-    return [rounded(float(estimated_errors(weight, errors, confidence, given["bound"])))]
+    return [rounded(float(estimated_errors(weight, errors, confidence, BOUNDS[given["bound"]])))]
 
 
 def pruned(given: Fields) -> list[Any]:

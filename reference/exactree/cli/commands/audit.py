@@ -95,7 +95,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--member", type=int, metavar="N", help=summary)
     summary = "fail on rounding too, on a departure from a peer's habit, and on anything unchecked"
     parser.add_argument("--strict", action="store_true", help=summary)
-    summary = "score every candidate by the definition, without the fast search"
+    summary = "score every candidate by the definition, with no float"
     parser.add_argument("--definition", action="store_true", help=summary)
     add_report_arguments(parser)
     add_jobs_argument(parser)

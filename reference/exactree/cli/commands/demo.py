@@ -6,11 +6,10 @@ from fractions import Fraction
 from textwrap import indent
 
 from exactree import datasets
-from exactree.auditing import audit
+from exactree.api import audit, fit
 from exactree.cli.output import emit
 from exactree.data import Dataset
 from exactree.errors import OracleError
-from exactree.fitting import fit
 from exactree.pruning import recounted
 from exactree.tree import Branch, Hyperplane, Tree
 

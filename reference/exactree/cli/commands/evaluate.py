@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+from exactree.api import evaluate
+from exactree.checks import flag, whole
 from exactree.cli.inputs import add_data_arguments, load_data
 from exactree.cli.output import add_report_arguments, emit, wants_json
 from exactree.cli.progress import Progress
@@ -10,8 +12,7 @@ from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.cli.workers import add_jobs_argument, pool
 from exactree.dialects import resolve
 from exactree.errors import OptionError
-from exactree.evaluation import METHODS, evaluate
-from exactree.rules.checks import flag, whole
+from exactree.evaluation import METHODS
 
 EXAMPLES = """
 exactree evaluate iris

@@ -14,8 +14,8 @@ from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.data import Attribute, Dataset, Label
 from exactree.dialects import resolve
 from exactree.errors import OptionError
+from exactree.markup import Document
 from exactree.presentation import Explanation, explain
-from exactree.presentation.markup import Document
 
 EXAMPLES = """
 exactree explain loan

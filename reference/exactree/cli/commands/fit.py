@@ -2,13 +2,13 @@
 
 import argparse
 
+from exactree.api import fit
 from exactree.cli.inputs import add_data_arguments, load_data
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.cli.trees import add_tree_output_arguments, emit_tree
 from exactree.cli.workers import add_jobs_argument, pool
 from exactree.dialects import resolve
-from exactree.fitting import fit
 
 EXAMPLES = """
 exactree fit iris --max-depth 2
@@ -20,6 +20,8 @@ exactree fit shirts.csv --target sold --ignore id --ordinal size=S,M,L
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_tree_output_arguments(parser)
+    summary = "grow the same tree by the two documents' code alone, which is slow"
+    parser.add_argument("--definition", action="store_true", help=summary)
     add_jobs_argument(parser)
     add_data_arguments(parser)
     add_dialect_arguments(parser)
@@ -31,6 +33,12 @@ def run(args: argparse.Namespace) -> int:
         pool(args.jobs) as executor,
         Progress("growing", "rows", len(data), quiet=args.quiet) as bar,
     ):
-        tree = fit(data, dialect=dialect, observer=bar.observer, executor=executor)
+        tree = fit(
+            data,
+            dialect=dialect,
+            definition=args.definition,
+            observer=bar.observer,
+            executor=executor,
+        )
     emit_tree(tree, args)
     return 0

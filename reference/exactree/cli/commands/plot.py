@@ -16,6 +16,7 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
+from exactree.api import fit
 from exactree.cli.inputs import add_data_arguments, load_data, load_tree
 from exactree.cli.output import check_output, emit
 from exactree.cli.progress import Progress
@@ -23,10 +24,9 @@ from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.data import Dataset
 from exactree.dialects import resolve
 from exactree.errors import OptionError
-from exactree.fitting import fit
 from exactree.presentation import explain, to_dot, to_svg
-from exactree.presentation.diagram import MAX_NODES
 from exactree.tree import Tree
+from exactree.tree.drawing.diagram import MAX_NODES
 
 if TYPE_CHECKING:
     from exactree.presentation.pictures.style import Picture

@@ -5,11 +5,11 @@ DATA is the training data or, for reduced_error, the rows that were held out.
 
 import argparse
 
+from exactree.api import prune
 from exactree.cli.inputs import add_data_arguments, load_data, load_tree
 from exactree.cli.rules import add_option_arguments, dialect_options
 from exactree.cli.trees import add_tree_output_arguments, emit_tree
 from exactree.errors import OptionError
-from exactree.fitting import prune
 from exactree.pruning import PRUNERS
 
 EXAMPLES = """

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from exactree.candidate import Split
 from exactree.criteria import (
     CountTable,
     Criterion,
@@ -16,7 +17,6 @@ from exactree.criteria import (
 )
 from exactree.data import Records
 from exactree.exact import Exact, Rational, Real, simplest, spell
-from exactree.splits import Split
 from exactree.tree.text import shown_count
 
 MAX_TERMS = 12

@@ -1,18 +1,19 @@
-"""Why the winner won, in the terms of the dialect's own selection rule."""
+"""Why the winner won, in the rules of the dialect's own selection rule."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from exactree.criteria import split_information
+from exactree.candidate import Feature, Split
+from exactree.criteria import Criterion, split_information
+from exactree.dialect import Dialect
+from exactree.dialects.c45.selection import AboveAverageGain
+from exactree.dialects.rpart.selection import BestOfPrefixes
 from exactree.exact import Exact
+from exactree.markup import Markup, formulas, paragraph
 from exactree.presentation.explanation import arithmetic as figure
 from exactree.presentation.explanation.contest import Contest
 from exactree.presentation.explanation.offers import by_average_gain, offers_at
-from exactree.presentation.markup import Markup, formulas, paragraph
-from exactree.rules.average_gain import AboveAverageGain
-from exactree.rules.prefixes import BestOfPrefixes
-from exactree.rules.selection import BestScore, ThresholdsFirst
-from exactree.splits import Feature, Split, Terms
+from exactree.two_stage import best_thresholds
 
 
 def _field(contest: Contest) -> Iterator[Markup]:
@@ -26,13 +27,13 @@ def _field(contest: Contest) -> Iterator[Markup]:
         verb = "is" if len(splits) == 1 else "are"
         yield paragraph(f"There {verb} {figure.counted(len(splits), 'candidate')} [SPLIT-8].")
     if splits:
-        yield from contest.scores(splits, contest.terms.criterion)
+        yield from contest.scores(splits, contest.rules.criterion)
         yield from contest.key()
 
 
-def _thresholds_first(contest: Contest, selection: ThresholdsFirst) -> Iterator[Markup]:
-    first, second = selection.threshold_criterion, contest.terms.criterion
-    tied = selection.thresholds(contest.search, contest.features, contest.terms)
+def _thresholds_first(contest: Contest, first: Criterion) -> Iterator[Markup]:
+    second = contest.rules.criterion
+    tied = best_thresholds(contest.search, contest.features, contest.rules)
     splits, omitted = contest.cut(contest.ranked([split for each in tied for split in each]))
     if not splits:
         return
@@ -51,26 +52,22 @@ def _thresholds_first(contest: Contest, selection: ThresholdsFirst) -> Iterator[
 def _reason(contest: Contest) -> str:
     """Why a winner that ties with nothing won."""
     selection = contest.selection
-    highest = f"has the highest {figure.score_name(contest.terms.criterion)}"
-    if isinstance(selection, BestScore):
-        return f"{highest} [GAIN-4]:"
-    if isinstance(selection, ThresholdsFirst):
-        return f"{highest} of these [TWO-4]:"
+    highest = f"has the highest {figure.score_name(contest.rules.criterion)}"
+    if selection is None:
+        is_twofold = contest.rules.threshold_criterion is not None
+        return f"{highest} of these [TWO-4]:" if is_twofold else f"{highest} [GAIN-4]:"
     if isinstance(selection, BestOfPrefixes):
         return f"{highest} of the splits that rpart tries [RPART-3]:"
     return "is the choice of the dialect's own selection rule:"
 
 
 def choice(contest: Contest) -> Iterator[Markup]:
-    selection, criterion = contest.selection, contest.terms.criterion
+    selection, criterion = contest.selection, contest.rules.criterion
     if isinstance(selection, AboveAverageGain):
         yield from by_average_gain(contest, selection)
         return
-    yield from (
-        _thresholds_first(contest, selection)
-        if isinstance(selection, ThresholdsFirst)
-        else _field(contest)
-    )
+    first = contest.rules.threshold_criterion
+    yield from _field(contest) if first is None else _thresholds_first(contest, first)
     if split := contest.decision.split:
         lines = figure.score_lines(split, contest.records, criterion)
         if criterion.is_ratio:
@@ -85,14 +82,12 @@ def standings(contest: Contest) -> list[tuple[Split, Exact]]:
     """Each feature's split, with the score by which it competes with the others."""
     if isinstance(selection := contest.selection, AboveAverageGain):
         return [(offer.split, offer.score.compute()) for offer in offers_at(contest, selection)]
-    return [(split, split.score(contest.terms.criterion)) for split in contest.best_of_each()]
+    return [(split, split.score(contest.rules.criterion)) for split in contest.best_of_each()]
 
 
-def threshold_terms(contest: Contest, feature: Feature) -> Terms:
+def threshold_rules(contest: Contest, feature: Feature) -> Dialect:
     """Which cuts along a normal are candidates, and what chooses among them."""
-    selection, terms = contest.selection, contest.terms
+    selection, rules = contest.selection, contest.rules
     if isinstance(selection, AboveAverageGain):
-        return selection.bidding(contest.search, terms).terms_for(feature) or terms
-    if isinstance(selection, ThresholdsFirst):
-        return replace(terms, criterion=selection.threshold_criterion)
-    return terms
+        return selection.pricing(contest.search, rules).rules_for(feature) or rules
+    return replace(rules, criterion=rules.threshold_criterion or rules.criterion)

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from exactree.dialect import Pruner
+from exactree.dialects.c45.collapse import Collapse
 from exactree.exact import spell
-from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.growth import class_name, title
-from exactree.presentation.explanation.trimming import Step, Trimming
-from exactree.presentation.markup import (
+from exactree.markup import (
     Markup,
     formulas,
     heading,
     paragraph,
     say,
 )
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.growth import class_name, title
+from exactree.presentation.explanation.trimming import Step, Trimming
 from exactree.pruning import Comparison, ErrorBased, Pessimistic, ReducedError
-from exactree.pruning.collapse import Collapse
 from exactree.pruning.estimates import RESOLUTION
-from exactree.rules import Pruner
 from exactree.tree.text import shown_count, shown_counts
 
 
@@ -27,7 +27,7 @@ def _method(pruner: Pruner) -> str:
     if isinstance(pruner, ErrorBased):
         return (
             "A leaf costs its weight times an upper limit on its error rate, by the "
-            f"{pruner.bound} bound at confidence {spell(pruner.confidence)}"
+            f"{pruner.bound.__name__} bound at confidence {spell(pruner.confidence)}"
         )
     if isinstance(pruner, ReducedError):
         return "A leaf costs its errors on the records that were held out of growth"

@@ -8,23 +8,23 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from exactree.candidate import Feature, Split
+from exactree.conventions import BestChild
 from exactree.criteria import Criterion, child_impurity, split_information
 from exactree.data import Records
-from exactree.directions import candidate_features
+from exactree.dialect import Dialect, Selection
+from exactree.dialects.tsdt.widest_gap import widest_gap
 from exactree.errors import CapacityError
 from exactree.exact import Exact
-from exactree.growth import Decision
-from exactree.presentation.cards import MAX_LISTED_CLASSES
+from exactree.fast import FastSearch
+from exactree.hunt import Decision
+from exactree.markup import Markup, Part, folded, maths, paragraph, quoted, say, table
 from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.markup import Markup, Part, folded, maths, paragraph, quoted, say, table
-from exactree.rules import Selection
-from exactree.rules.missing import BestChild
-from exactree.rules.widest_gap import widest_gap
-from exactree.splits import FastSearch, Feature, Split, Terms, candidates
-from exactree.splits.groupings import groupings
-from exactree.splits.tally import tally
+from exactree.splits import candidate_features, candidates, condition_for, groupings, tally
 from exactree.tree import Normal, Stay
+from exactree.tree.drawing.cards import MAX_LISTED_CLASSES
 from exactree.tree.text import equation, outcomes, shown, shown_count, shown_counts
+from exactree.two_stage import stage_two, winners
 
 MAX_ROWS = 24
 MAX_CHILDREN = 6
@@ -56,12 +56,12 @@ class Contest:
         return self.decision.records
 
     @property
-    def terms(self) -> Terms:
-        return self.decision.rules.terms
+    def rules(self) -> Dialect:
+        return self.decision.rules
 
     @property
-    def selection(self) -> Selection:
-        return self.decision.rules.dialect.selection
+    def selection(self) -> Selection | None:
+        return self.decision.rules.selection
 
     @cached_property
     def features(self) -> Sequence[Feature]:
@@ -73,7 +73,7 @@ class Contest:
 
     @cached_property
     def winners(self) -> list[Split]:
-        return self.decision.rules.winners(self.search, self.decision.normals)
+        return stage_two(self.search, self.decision.normals, self.decision.rules)
 
     @cached_property
     def _legal(self) -> set[object]:
@@ -92,7 +92,7 @@ class Contest:
         if isinstance(feature, Normal):
             return len(values[1:])
         attribute = self.records.data.table.attributes[feature]
-        ways = groupings(attribute, tuple(map(int, values)), self.terms)
+        ways = groupings(attribute, tuple(map(int, values)), self.rules)
         return len(list(islice(ways, MAX_ROWS + 1)))
 
     def every_candidate(self) -> list[Split] | None:
@@ -102,22 +102,20 @@ class Contest:
             for feature in self.features:
                 if not self.full and len(listed) + self._divisions(feature) > MAX_ROWS:
                     return None
-                listed += candidates(self.records, feature, self.terms)
+                listed += candidates(self.records, feature, self.rules)
         except CapacityError:
             return None
         return listed if self.full or len(listed) <= MAX_ROWS else None
 
     def best_of_each(self) -> list[Split]:
         """What the selection rule would choose if each feature were the only one."""
-        bests = (
-            self.selection.winners(self.search, [f], self.terms, ties=False) for f in self.features
-        )
+        bests = (winners(self.search, [f], self.rules, ties=False) for f in self.features)
         return [tied[0] for tied in bests if tied]
 
     def ranked(self, splits: Sequence[Split]) -> list[Split]:
         """The winners, and then the others from the best down."""
         others = [split for split in splits if not self.mark(split)]
-        others.sort(key=lambda split: split.score(self.terms.criterion), reverse=True)
+        others.sort(key=lambda split: split.score(self.rules.criterion), reverse=True)
         return sorted(self.winners, key=self.mark) + others
 
     def cut(self, rows: Sequence[Row]) -> tuple[Sequence[Row], str]:
@@ -132,7 +130,7 @@ class Contest:
         if len(self.winners) == 1 and not is_open:
             return paragraph(say("{} (*) {}", self.words(split), alone))
         count = "Several" if is_open else f"{len(self.winners):,}"
-        rule = _TIE_BREAKS.get(self.decision.rules.dialect.tie_break, "its tie-break's choice")
+        rule = _TIE_BREAKS.get(self.decision.rules.tie_break, "its tie-break's choice")
         return paragraph(
             f"{count} candidates tie (* and =), and each of them is legal.",
             say("The canonical tree takes {}, {}:", rule, self.words(split)),
@@ -147,10 +145,10 @@ class Contest:
     def words(self, split: Split) -> Markup:
         """The condition of the first child, or of each child if there are more than two."""
         test, attributes = (
-            self.decision.rules.test_for(split, self.records),
+            condition_for(split, self.records, self.decision.rules),
             self.records.data.table.attributes,
         )
-        route = Stay() if split.missing is None else BestChild().route(split, test, self.records)
+        route = Stay() if split.missing is None else BestChild().route(split, test)
         sides = outcomes(test, route, attributes)
         words = sides[0]
         if isinstance(feature := split.feature, Normal):

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
+from exactree.candidate import Gap, Split
 from exactree.data import Counts
 from exactree.exact import spell
-from exactree.growth import Decision
-from exactree.presentation.cards import MAX_LISTED_CLASSES
-from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.choice import choice
-from exactree.presentation.explanation.contest import Contest
-from exactree.presentation.markup import (
+from exactree.hunt import Decision
+from exactree.markup import (
     Markup,
     Part,
     formulas,
@@ -21,11 +18,13 @@ from exactree.presentation.markup import (
     say,
     some,
 )
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.choice import choice
+from exactree.presentation.explanation.contest import Contest
 from exactree.presentation.run import Run
-from exactree.rules import Stop
-from exactree.rules.stopping import weighted_gain
-from exactree.splits import Gap, Split
+from exactree.stopping import Stop, weighted_gain
 from exactree.tree import Branch, Spread, Stay, Surrogates, Tree
+from exactree.tree.drawing.cards import MAX_LISTED_CLASSES
 from exactree.tree.text import outcomes, shown, shown_count, shown_counts
 
 MAX_CONDITIONS = 3
@@ -72,7 +71,7 @@ def _contents(tree: Tree, decision: Decision, full: bool) -> Iterator[Markup]:
     if records.weight != len(records):
         size += f" of total weight {shown_count(records.weight)}"
     yield paragraph(say("It holds {}: {}.", size, by_class(tree, records.counts, full)))
-    yield formulas(figure.impurity_line(records.counts, decision.rules.dialect.criterion))
+    yield formulas(figure.impurity_line(records.counts, decision.rules.criterion))
 
 
 def _stage_one(decision: Decision) -> Iterator[Markup]:
@@ -86,16 +85,15 @@ def _stage_one(decision: Decision) -> Iterator[Markup]:
 
 
 def _limits(decision: Decision, stop: Stop) -> Part:
-    limits = decision.rules.dialect.limits
-    values = {name: getattr(limits, name) for name in _LIMITS.get(stop, [])}
+    values = {name: getattr(decision.rules, name) for name in _LIMITS.get(stop, [])}
     named = [quoted(f"{k}={spell(v)}") for k, v in values.items() if v or stop is Stop.DEPTH]
     return say(" ({})", joined(named, ", ")) if named else ""
 
 
 def _stopped(tree: Tree, decision: Decision, stop: Stop) -> Iterator[Markup]:
     records, rules, counts = decision.records, decision.rules, decision.node.counts
-    if stop is Stop.GAIN and decision.split and rules.dialect.limits.min_weighted_gain:
-        gain = weighted_gain(decision.split, records, rules.dialect.criterion, rules.total_weight)
+    if stop is Stop.GAIN and decision.split and rules.min_weighted_gain:
+        gain = weighted_gain(decision.split, records, rules.criterion)
         yield formulas(f"weighted gain {figure.result(gain)}")
     why = "" if records.is_pure else ", its majority" if records else ", its parent's majority"
     if records and counts.count(max(counts)) > 1:

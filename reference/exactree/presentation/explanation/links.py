@@ -3,9 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.trimming import Step, Trimming
-from exactree.presentation.markup import (
+from exactree.dialect import Pruner
+from exactree.markup import (
     Markup,
     Part,
     formulas,
@@ -15,8 +14,9 @@ from exactree.presentation.markup import (
     say,
     table,
 )
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.trimming import Step, Trimming
 from exactree.pruning import AlphaChoice
-from exactree.rules import Pruner
 
 MAX_STEPS = 24
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from exactree.candidate import optimal
 from exactree.criteria import ENTROPY
+from exactree.dialects.c45.offers import Offer
+from exactree.dialects.c45.selection import ALLOWANCE, AboveAverageGain, Offers, counts_in_average
 from exactree.exact import spell
+from exactree.markup import Markup, formulas, maths, paragraph, quoted, say, some
 from exactree.presentation.explanation import arithmetic as figure
 from exactree.presentation.explanation.contest import Contest
-from exactree.presentation.markup import Markup, formulas, maths, paragraph, quoted, say, some
-from exactree.rules import average_gain
-from exactree.rules.average_gain import ALLOWANCE, AboveAverageGain, counts_in_average
-from exactree.rules.offers import Offer
-from exactree.rules.selection import BestScore
 from exactree.splits import candidates
 from exactree.tree import Normal
 
@@ -18,19 +17,19 @@ from exactree.tree import Normal
 def offers_at(contest: Contest, selection: AboveAverageGain) -> list[Offer]:
     """Each feature's offer, even one that the search dropped early as its penalty ate its gain."""
     search, offers = contest.search, []
-    bidding = selection.bidding(search, contest.terms)
+    pricing = selection.pricing(search, contest.rules)
     for feature in contest.features:
-        if tied := bidding.best_of(feature):
+        if tied := pricing.best_of(feature):
             offers += [tied[0], *(offer for offer in tied[1:] if contest.mark(offer.split))]
-        elif isinstance(feature, Normal) and (terms := bidding.terms_for(feature)):
-            best = BestScore().winners(search, [feature], terms, ties=False)[:1]
-            offers += [bidding.priced(split, search.cut_count(feature, terms)) for split in best]
+        elif isinstance(feature, Normal) and (rules := pricing.rules_for(feature)):
+            best = optimal(search.contenders([feature], rules, ties=False), rules.criterion)[:1]
+            offers += [pricing.priced(split, search.cut_count(feature, rules)) for split in best]
     return offers
 
 
 def _every_cut(contest: Contest, selection: AboveAverageGain) -> Iterator[Markup]:
-    bidding = selection.bidding(contest.search, contest.terms)
-    allowed = ((normal, bidding.terms_for(normal)) for normal in contest.decision.normals)
+    pricing = selection.pricing(contest.search, contest.rules)
+    allowed = ((normal, pricing.rules_for(normal)) for normal in contest.decision.normals)
     if cuts := [s for normal, t in allowed if t for s in candidates(contest.records, normal, t)]:
         yield paragraph("These cuts leave enough cases on each side [C45-3]:")
         yield from contest.scores(cuts, ENTROPY)
@@ -55,7 +54,7 @@ def _rules(contest: Contest, selection: AboveAverageGain, offers: Sequence[Offer
     )
 
 
-def _objections(offers: Sequence[Offer], working: average_gain.Contest) -> Iterator[str]:
+def _objections(offers: Sequence[Offer], working: Offers) -> Iterator[str]:
     """What keeps each offer from winning, whatever its score."""
     valid, eligible = (
         {tied[0].split.feature for tied in offered}
@@ -74,16 +73,14 @@ def _objections(offers: Sequence[Offer], working: average_gain.Contest) -> Itera
             yield "too little to gain"
 
 
-def _table(
-    contest: Contest, offers: Sequence[Offer], working: average_gain.Contest
-) -> Iterator[Markup]:
+def _table(contest: Contest, offers: Sequence[Offer], working: Offers) -> Iterator[Markup]:
     splits, columns = [offer.split for offer in offers], {}
     figures = {"gain": [offer.gain for offer in offers]}
     if any(offer.cuts > 1 for offer in offers):
         columns["gain"] = [figure.decimal(split.score(ENTROPY)) for split in splits]
         columns["T"] = [f"{o.cuts:,}" * isinstance(o.split.feature, Normal) for o in offers]
         figures = {"net gain": figures["gain"]}
-    if contest.terms.criterion.is_ratio:
+    if contest.rules.criterion.is_ratio:
         figures["split info"] = [offer.information for offer in offers]
         figures["gain ratio"] = [offer.score for offer in offers]
     for name, values in figures.items():
@@ -95,7 +92,7 @@ def _table(
     yield from contest.key()
 
 
-def _average(contest: Contest, working: average_gain.Contest) -> Markup:
+def _average(contest: Contest, working: Offers) -> Markup:
     if working.average is None:
         return paragraph("No offer counts towards an average gain, so none may win [C45-5].")
     features = (tied[0].split.feature for tied in working.offers)
@@ -110,13 +107,13 @@ def _average(contest: Contest, working: average_gain.Contest) -> Markup:
             figure.amount(ALLOWANCE.compute()),
         ),
         say("The average leaves out {}, for having too many values.", some(left_out, contest.full))
-        if left_out and contest.terms.criterion.is_ratio
+        if left_out and contest.rules.criterion.is_ratio
         else "",
     )
 
 
 def _working(contest: Contest, offer: Offer) -> Markup:
-    records, criterion, gain = contest.records, contest.terms.criterion, offer.gain.compute()
+    records, criterion, gain = contest.records, contest.rules.criterion, offer.gain.compute()
     lines = figure.score_lines(offer.split, records, criterion)
     if offer.cuts > 1:
         penalty = f"log2({offer.cuts}) / {figure.amount(records.weight)}"
@@ -129,7 +126,7 @@ def _working(contest: Contest, offer: Offer) -> Markup:
 
 def by_average_gain(contest: Contest, selection: AboveAverageGain) -> Iterator[Markup]:
     offers = offers_at(contest, selection)
-    working = selection.contest(contest.search, contest.features, contest.terms)
+    working = selection.contest(contest.search, contest.features, contest.rules)
     yield _rules(contest, selection, offers)
     if contest.full:
         yield from _every_cut(contest, selection)
@@ -142,6 +139,6 @@ def by_average_gain(contest: Contest, selection: AboveAverageGain) -> Iterator[M
     if working.offers:
         yield _average(contest, working)
     if split := contest.decision.split:
-        score = figure.score_name(contest.terms.criterion)
+        score = figure.score_name(contest.rules.criterion)
         yield contest.verdict(split, f"has the highest {score} of those that may win [C45-6]:")
         yield _working(contest, next(offer for offer in offers if contest.mark(offer.split) == "*"))

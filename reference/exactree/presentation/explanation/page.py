@@ -6,13 +6,17 @@ from html import escape
 from itertools import pairwise
 from string import Template
 
-from exactree.presentation.cards import card_for
-from exactree.presentation.diagram import Diagram, card_shapes, lay_out, margin_shapes
+from exactree.markup import Markup, asset
 from exactree.presentation.explanation.trimming import Step
-from exactree.presentation.markup import Markup, asset
 from exactree.presentation.run import Run
-from exactree.presentation.svg import elements, framed, to_svg
 from exactree.tree import Tree
+from exactree.tree.drawing.cards import card_for
+from exactree.tree.drawing.diagram import Diagram, card_shapes, lay_out, margin_shapes
+from exactree.tree.drawing.svg import elements, framed, to_svg
+
+
+def _asset(name: str) -> str:
+    return asset(f"assets/{name}", "exactree.presentation")
 
 
 def _cut_at(tree: Tree, diagram: Diagram, steps: Sequence[Step]) -> dict[int, int]:
@@ -72,12 +76,12 @@ def page(
     diagram = lay_out(run.grown)
     nodes = "\n".join(_nodes(run.grown, diagram, [*grown, *pruned]))
     phases = {"Growth": grown, "Pruning": pruned, "Result": [closing]}
-    return Template(asset("page.html")).substitute(
+    return Template(_asset("page.html")).substitute(
         title=escape(subject.text.partition(" with the criterion")[0]),
-        style=asset("document.css") + asset("page.css"),
+        style=asset("document.css") + _asset("page.css"),
         subject=subject.html,
         grown=framed(diagram, elements(diagram.key) + nodes),
         final=to_svg(run.tree),
         steps="".join(_section(step, name) for name, steps in phases.items() for step in steps),
-        script=asset("page.js"),
+        script=_asset("page.js"),
     )

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.comparisons import bottom_up
-from exactree.presentation.explanation.links import weakest_links
-from exactree.presentation.explanation.trimming import Step, Trimming, counterparts, cut_by
-from exactree.presentation.markup import (
+from exactree.dialects.rpart.pruning import Complexities
+from exactree.dialects.tsdt.refinement import Refined
+from exactree.markup import (
     Part,
     heading,
     paragraph,
     say,
     table,
 )
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.comparisons import bottom_up
+from exactree.presentation.explanation.links import weakest_links
+from exactree.presentation.explanation.trimming import Step, Trimming, counterparts, cut_by
 from exactree.presentation.run import Run
 from exactree.pruning import AlphaChoice, Comparison
-from exactree.pruning.complexity_parameter import Complexities
-from exactree.pruning.refinement import Refined
 from exactree.tree import Branch, Leaf
 
 _REFINING = (

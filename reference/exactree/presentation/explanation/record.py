@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from exactree.candidate import Gap
 from exactree.data import UNSEEN, Table
 from exactree.exact import Rational, decimal_value, spell
-from exactree.presentation.explanation import arithmetic as figure
-from exactree.presentation.explanation.growth import by_class, class_name
-from exactree.presentation.markup import (
+from exactree.markup import (
     Document,
     Markup,
     Part,
@@ -18,7 +17,8 @@ from exactree.presentation.markup import (
     some,
     table,
 )
-from exactree.splits import Gap
+from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation.growth import by_class, class_name
 from exactree.tree import Branch, Grouping, Hyperplane, Spread, Stay, Surrogates, Tree
 from exactree.tree.conditions import Condition
 from exactree.tree.prediction import arrivals, class_shares, labels

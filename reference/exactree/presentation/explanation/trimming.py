@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from exactree.presentation.markup import (
+from exactree.markup import (
     Markup,
     joined,
     say,
     some,
 )
-from exactree.rules import Pass
 from exactree.tree import Branch, Leaf, Tree
+from exactree.two_stage import Pass
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from exactree.presentation.cards import top_of
-from exactree.presentation.diagram import MAX_DEPTH, MAX_NODES
-from exactree.presentation.explanation.arithmetic import counted
-from exactree.presentation.explanation.growth import class_name, growth
-from exactree.presentation.explanation.page import page
-from exactree.presentation.explanation.pruning import pruning
-from exactree.presentation.explanation.record import explain_record
-from exactree.presentation.explanation.trimming import Step
-from exactree.presentation.markup import (
+from exactree.dialect import Dialect
+from exactree.markup import (
     Document,
     Markup,
     heading,
@@ -23,9 +16,16 @@ from exactree.presentation.markup import (
     say,
     some,
 )
+from exactree.presentation.explanation.arithmetic import counted
+from exactree.presentation.explanation.growth import class_name, growth
+from exactree.presentation.explanation.page import page
+from exactree.presentation.explanation.pruning import pruning
+from exactree.presentation.explanation.record import explain_record
+from exactree.presentation.explanation.trimming import Step
 from exactree.presentation.run import Run
-from exactree.rules import Dialect
 from exactree.tree import Tree
+from exactree.tree.drawing.cards import top_of
+from exactree.tree.drawing.diagram import MAX_DEPTH, MAX_NODES
 from exactree.tree.text import shown
 
 MAX_PRINTED_NODES = 31

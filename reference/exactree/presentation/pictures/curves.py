@@ -9,22 +9,22 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from exactree.api import fit
+from exactree.checks import inside
 from exactree.criteria import Impurity, classification_error, entropy, gini
 from exactree.data import as_dataset
 from exactree.data.sampling import holdout
+from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.evaluation import confusion
 from exactree.exact import Exact, Rational
-from exactree.fitting import induce
 from exactree.presentation.explanation import Explanation
 from exactree.presentation.explanation.links import step_taken
-from exactree.presentation.palette import BLUE, GREEN, INK, MUTED, ORANGE, RULE
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled
 from exactree.pruning import AlphaChoice, pruning_path
-from exactree.rules import Dialect
-from exactree.rules.checks import inside
 from exactree.tree import Tree
+from exactree.tree.drawing.palette import BLUE, GREEN, INK, MUTED, ORANGE, RULE
 
 MAX_DEPTHS = 30
 _WIDE_RANGE = 50  # counts that span more than this go on a logarithmic scale
@@ -137,7 +137,7 @@ def draw_errors(
     rules, data = replace(resolve(dialect, **options), pruning=None), as_dataset(X, y, weights)
     division = holdout(data, inside(0, 1)("test_share", test_share), rules.seed)
     training, test = map(data.take, division)
-    trees = _by_depth(induce(training, rules))
+    trees = _by_depth(fit(training, dialect=rules))
     curves: dict[str, Sequence[Exact]] = {
         f"{name} error, on {len(part):,} records": [confusion(tree, part).error for tree in trees]
         for name, part in {"training": training, "test": test}.items()

@@ -12,10 +12,10 @@ from exactree.data import Dataset, Table, conformed
 from exactree.data.ingest import Column, column_index
 from exactree.errors import OptionError
 from exactree.geometry import Plane
-from exactree.presentation.palette import INK, tint
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, Point, styled
 from exactree.tree import Branch, Grouping, Hyperplane, Tree
+from exactree.tree.drawing.palette import INK, tint
 from exactree.tree.routing import router
 
 Polygon = list[Point]

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from exactree.candidate import Feature, Gap, Split
 from exactree.data import Records
 from exactree.errors import OptionError
 from exactree.geometry import Plane, component, projection
 from exactree.presentation.explanation import Explanation
 from exactree.presentation.explanation.arithmetic import score_name
-from exactree.presentation.explanation.choice import standings, threshold_terms
+from exactree.presentation.explanation.choice import standings, threshold_rules
 from exactree.presentation.explanation.contest import Contest
-from exactree.presentation.palette import INK, PAPER, RULE, VERMILION, colour
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, Point, styled
-from exactree.splits import Feature, Gap, Split, candidates
+from exactree.splits import candidates
 from exactree.tree import Branch, Hyperplane
+from exactree.tree.drawing.palette import INK, PAPER, RULE, VERMILION, colour
 
 MAX_BARS, MAX_CUTS, MAX_DROPS = 7, 400, 150
 
@@ -155,15 +156,15 @@ def _stage_one(axes: Axes, contest: Contest, winner: Split) -> None:
     axes.set_yticks(range(len(features)), names, size=9, color=INK)
     count = f" ({MAX_BARS} of {len(scores)})" * (len(scores) > MAX_BARS)
     axes.set_title(f"Stage one: the normals{count}")
-    axes.set_xlabel(f"{score_name(contest.terms.criterion)} at the best threshold")
+    axes.set_xlabel(f"{score_name(contest.rules.criterion)} at the best threshold")
     axes.margins(x=0.22)
     axes.set_ylim(max(len(features), 4) - 0.4, -0.6)
 
 
 def _stage_two(axes: Axes, contest: Contest, winner: Split, view: View, length: float) -> None:
     """The score of each gap along the chosen normal, against the component."""
-    terms = threshold_terms(contest, winner.feature)
-    criterion, listed = terms.criterion, candidates(contest.records, winner.feature, terms)
+    rules = threshold_rules(contest, winner.feature)
+    criterion, listed = rules.criterion, candidates(contest.records, winner.feature, rules)
     cuts = [s for s in listed if s.missing == winner.missing and not s.isolates_missing]
     drawn = sorted({*style.thinned(cuts, MAX_CUTS), winner}, key=lambda split: split.rank)
     gaps = [split.shape.ends for split in drawn if isinstance(split.shape, Gap)]

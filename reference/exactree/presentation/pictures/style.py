@@ -16,7 +16,7 @@ from wcwidth import wcswidth
 
 from exactree.data import Schema
 from exactree.errors import DataError
-from exactree.presentation.palette import INK, MUTED, PAPER, RULE, colour
+from exactree.tree.drawing.palette import INK, MUTED, PAPER, RULE, colour
 from exactree.tree.text import shown
 
 Arguments = ParamSpec("Arguments")

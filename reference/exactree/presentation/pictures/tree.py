@@ -3,9 +3,9 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
-from exactree.presentation.diagram import MAX_NODES, Box, Shape, Words, lay_out
 from exactree.presentation.pictures.style import BOLD, Picture, styled
 from exactree.tree import Tree
+from exactree.tree.drawing.diagram import MAX_NODES, Box, Shape, Words, lay_out
 
 MAX_PIXELS = 12_000
 

@@ -1,0 +1,101 @@
+"""Verdicts and findings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from exactree.data import Counts
+from exactree.exact import Exact, Real, simplest, spell
+from exactree.tree import Tree
+from exactree.tree.text import shown_counts
+
+SHOWN_FINDINGS = 10
+SHOWN_STEPS = 12
+
+
+class Verdict(StrEnum):
+    """From best to worst.  [AUD-2]"""
+
+    CONFORMS = "conforms"
+    ROUNDING = "rounding"
+    UNDECIDED = "undecided"
+    VIOLATES = "violates"
+
+
+def exact_text(value: Exact) -> str:
+    return str(simplest(value))
+
+
+def with_decimal(value: Exact) -> str:
+    """An exact number, followed by its first digits where they help."""
+    exact = simplest(value)
+    is_whole = not isinstance(exact, Real) and exact.denominator == 1
+    return str(exact) if is_whole else f"{exact} ({float(exact):.6g})"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A split in words, its count table (a row for each child) and its exact score."""
+
+    test: str
+    table: tuple[Counts, ...]
+    score: Exact
+
+    def __str__(self) -> str:
+        table = " | ".join(map(shown_counts, self.table))
+        return f"{self.test}   {table}   score {with_decimal(self.score)}"
+
+    def to_fields(self) -> dict[str, Any]:
+        table = [list(map(spell, counts)) for counts in self.table]
+        return {"test": self.test, "table": table, "score": exact_text(self.score)}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One thing that is wrong at one node.  [AUD-6]"""
+
+    verdict: Verdict
+    clause: str
+    message: str
+    tree: Tree = field(compare=False, repr=False)
+    node: int
+    found: Evidence | None = None
+    better: Evidence | None = None
+    gap: Exact | None = None
+    member: int | None = None
+
+    @property
+    def path(self) -> list[str]:
+        """The conditions that lead from the root to the node."""
+        return self.tree.path(self.node)
+
+    @property
+    def place(self) -> str:
+        """The node, by the model's own number for it, and the last conditions on its path."""
+        stated, steps = self.tree.nodes[self.node].stated, self.path
+        if len(steps) > SHOWN_STEPS:
+            steps = [f"({len(steps) - SHOWN_STEPS} conditions)", *steps[-SHOWN_STEPS:]]
+        name = stated.name if stated and stated.name else self.node
+        member = "" if self.member is None else f"tree {self.member}, "
+        return f"{member}node {name}: {' and '.join(steps) or 'the root'}"
+
+    def __str__(self) -> str:
+        gap = None if self.gap is None else with_decimal(self.gap)
+        details = {"at": self.place, "found": self.found, "better": self.better, "gap": gap}
+        lines = [f"  {name:<7}{detail}" for name, detail in details.items() if detail is not None]
+        return "\n".join([f"{self.verdict} [{self.clause}]: {self.message}", *lines])
+
+    def to_fields(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict.value,
+            "clause": self.clause,
+            "message": self.message,
+            "member": self.member,
+            "node": self.node,
+            "path": self.path,
+            "found": self.found and self.found.to_fields(),
+            "better": self.better and self.better.to_fields(),
+            "gap": None if self.gap is None else exact_text(self.gap),
+        }

@@ -1,0 +1,183 @@
+"""The oracle's own search: one pass along each normal, in sorted order.
+
+Floats only shortlist; exact scores choose. Nothing here comes from `fast/`.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from operator import add, sub
+
+from exactree.candidate import Feature, Gap, Split
+from exactree.data import Records
+from exactree.dialect import Dialect, Engine
+from exactree.oracle.statistics import ClassWeights, Statistic
+from exactree.partitions import grouping_contenders
+from exactree.splits import Definition
+from exactree.tree import Normal, Projection
+
+# A child with less than this share of its parent's rows sorts them afresh.
+INHERITING_SHARE = 1 / 8
+
+
+@dataclass(slots=True)
+class Ordering:
+    """A node's rows in the order of a normal, with those that lack a value at one end or aside."""
+
+    normal: Normal
+    projection: Projection
+    rows: list[int]
+    cuts: range  # how many of the rows may lie on the left
+    missing: int | None = None  # the child that the rows with no value join
+    aside: int = 0
+
+    def gap(self, cut: int) -> Gap:
+        values = self.projection.values
+        below, above = values[self.rows[cut - 1]], values[self.rows[cut]]
+        return Gap(below, above if above == above else None, self.projection.denominator)
+
+
+@dataclass(slots=True)
+class Sweep:
+    """The search of every audit.  [SWEEP-1]"""
+
+    records: Records
+    inherited: dict[int, list[int]] = field(default_factory=dict)  # the parent's `orders`
+    orders: dict[int, list[int]] = field(default_factory=dict)  # by axis: the known rows, sorted
+    _rows: set[int] = field(default_factory=set)
+
+    def contenders(
+        self,
+        features: Sequence[Feature],
+        rules: Dialect,
+        *,
+        rival: Split | None = None,
+        slack: float = 0,
+        floor: float | None = None,
+        ties: bool = True,
+    ) -> list[Split]:
+        """Every candidate whose float score is within its error of the best.  [SWEEP-3]"""
+        records = self.records
+        if (statistic := ClassWeights.of(records, rules.criterion)) is None:
+            return Definition(records).contenders(features, rules)
+        weight = sum(records.scaled_counts)
+        margin = 2 * statistic.error + slack * weight
+        best = -math.inf if rival is None else statistic.score(rival)
+        if floor is not None and not rules.criterion.is_ratio:
+            best = max(best, floor * weight)
+        groupings: dict[int, list[Split]] = {}
+        shortlist: list[tuple[int, Ordering, list[tuple[float, int]]]] = []
+        for place, feature in enumerate(features):
+            if isinstance(feature, int):
+                groupings[place] = grouping_contenders(records, feature, rules, slack)
+                best = max([best, *map(statistic.score, groupings[place])])
+                continue
+            for ordering in self._orderings(feature, rules):
+                scores = statistic.scores(ordering.rows)
+                if max(scores) >= best - margin and (
+                    cuts := list(self._best_cuts(ordering, scores, rules, best, margin))
+                ):
+                    shortlist.append((place, ordering, cuts))
+                    best = max(best, cuts[0][0])
+        found = [(place, split) for place, splits in groupings.items() for split in splits]
+        for place, ordering, cuts in shortlist:
+            kept = sorted([cut for score, cut in cuts if score >= best - margin])
+            found += [(place, split) for split in _splits(ordering, kept, statistic)]
+        return [split for _, split in sorted(found, key=lambda pair: (pair[0], pair[1].rank))]
+
+    def _best_cuts(
+        self, ordering: Ordering, scores: list[float], rules: Dialect, best: float, margin: float
+    ) -> Iterator[tuple[float, int]]:
+        """The allowed cuts that come within the margin of the best, from the highest score down."""
+        rows, values, least = ordering.rows, ordering.projection.values, best - margin
+        hopeful = [
+            cut
+            for cut in self._large_enough(ordering, rules)
+            if scores[cut - 1] >= least and values[rows[cut - 1]] != values[rows[cut]]
+        ]
+        for cut in sorted(hopeful, key=lambda cut: scores[cut - 1], reverse=True):
+            if scores[cut - 1] < best - margin:
+                return
+            gap = ordering.gap(cut)
+            if gap.above is None or rules.has_cut(ordering.normal, gap.below, gap.above):
+                best = max(best, scores[cut - 1])
+                yield scores[cut - 1], cut
+
+    def _large_enough(self, ordering: Ordering, rules: Dialect) -> range:
+        """The cuts that leave both children large enough.  [STOP-3]"""
+        rows, weights = ordering.rows, self.records.weights
+        fewest_left = fewest_right = rules.min_leaf
+        if least := rules.least_weight(self.records.scale):
+            each = [1] * len(rows) if weights is None else [weights[row] for row in rows]
+            fewest_left = max(fewest_left, bisect_left(list(accumulate(each)), least) + 1)
+            fewest_right = max(fewest_right, bisect_left(list(accumulate(each[::-1])), least) + 1)
+        cuts = ordering.cuts
+        return range(max(cuts.start, fewest_left), min(cuts.stop, len(rows) - fewest_right + 1))
+
+    def _sorted(self, normal: Normal) -> tuple[Projection, list[int]]:
+        """The values along a normal, and the rows that have one, in their order."""
+        self._rows = rows = self._rows or set(self.records.rows)
+        axis, table = normal.axis, self.records.data.table
+        projection = normal.project(table, list(rows) if axis is None else ())
+        if axis in self.orders:
+            return projection, self.orders[axis]
+        if axis in self.inherited:
+            order = list(filter(rows.__contains__, self.inherited[axis]))
+        else:
+            values = projection.values
+            known = [r for r in rows if values[r] == values[r]] if table.incomplete else rows
+            order = sorted(known, key=values.__getitem__)
+        if axis is not None:
+            self.orders[axis] = order
+        return projection, order
+
+    def _orderings(self, normal: Normal, rules: Dialect) -> Iterator[Ordering]:
+        """The rows with no value go first and then last, or are set aside.  [MISS-1] [MISS-2]"""
+        projection, known = self._sorted(normal)
+        absent = list(self._rows.difference(known)) if len(known) < len(self._rows) else []
+        varies = known and projection.values[known[0]] != projection.values[known[-1]]
+        if absent and known and rules.missing.joins:
+            first, last = range(len(absent) + 1, len(self._rows)), range(1, len(known) + 1)
+            yield Ordering(normal, projection, absent + known, first, 0)
+            yield Ordering(normal, projection, known + absent, last, 1)
+        elif varies:
+            aside = self.records.weigh(absent)
+            yield Ordering(normal, projection, known, range(1, len(known)), None, aside)
+
+    def known(self, normal: Normal) -> tuple[int, int]:
+        _, order = self._sorted(normal)
+        return len(order), self.records.weigh(order)
+
+    def cut_count(self, normal: Normal, rules: Dialect) -> int:
+        projection, order = self._sorted(normal)
+        cuts = self._large_enough(Ordering(normal, projection, order, range(1, len(order))), rules)
+        values = map(projection.values.__getitem__, order[cuts.start - 1 : max(cuts.stop, 0)])
+        return sum([rules.has_cut(normal, a, b) for a, b in pairwise(values) if a != b])
+
+    def descend(self, parts: Sequence[Records]) -> list[Sweep]:
+        """A large child takes its order from the parent's, and needs no sorting."""
+        large = len(self.records) * INHERITING_SHARE
+        return [Sweep(part, self.orders if len(part) > large else {}) for part in parts]
+
+    def over(self, records: Records) -> Sweep:
+        return Sweep(records)
+
+
+def _splits(ordering: Ordering, cuts: list[int], statistic: Statistic) -> Iterator[Split]:
+    """The candidate at each of these ascending cuts, counted exactly."""
+    rows = ordering.rows
+    if not cuts:
+        return
+    pieces = [statistic.sums(rows[a:b]) for a, b in pairwise([0, *cuts, len(rows)])]
+    *lefts, total = accumulate(pieces, lambda a, b: tuple(map(add, a, b)))
+    for cut, left in zip(cuts, lefts, strict=True):
+        table, sizes = (left, tuple(map(sub, total, left))), (cut, len(rows) - cut)
+        gap = ordering.gap(cut)
+        yield Split(ordering.normal, gap, table, sizes, ordering.missing, ordering.aside)
+
+
+SWEEP = Engine(Sweep)

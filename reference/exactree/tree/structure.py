@@ -1,0 +1,105 @@
+"""A tree's fields and its shape. `Tree` adds prediction, text, pictures and JSON to these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from exactree.data import Attribute, Schema
+from exactree.exact import Rational
+from exactree.tree.nodes import Branch, Leaf, Node, Subtree, flatten, nested
+from exactree.tree.preprocessing import Preprocessing
+
+Result = TypeVar("Result")
+# For each column, the only thresholds that a test may have; or None, if it may have any.
+Edges = tuple[tuple[Rational, ...] | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """The dialect and options that grew a tree, as JSON data, so that an audit needs no more."""
+
+    dialect: str
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+
+
+# What a tree records when its rules were objects, which no name and options can describe.
+CUSTOM = Recipe("custom")
+
+
+@dataclass(frozen=True, slots=True)
+class Voting:
+    """How leaves' shares become a class, where a peer departs from the default.  [TREE-3]"""
+
+    empty_leaf_inherits: bool = True  # else an empty leaf gives its whole vote to its label
+    tolerance: Rational = 0  # a later class must beat an earlier one by more than this
+
+
+@dataclass(frozen=True, repr=False)
+class Structure:
+    """A decision tree: its nodes in preorder, with the root first.  [TREE-1]"""
+
+    schema: Schema
+    nodes: tuple[Node, ...]
+    recipe: Recipe | None = None
+    preprocessing: Preprocessing = field(default_factory=Preprocessing)
+    voting: Voting = field(default_factory=Voting)
+    edges: Edges | None = None  # the bins that its learner says it used
+
+    def fold(
+        self,
+        at_leaf: Callable[[Leaf], Result],
+        at_branch: Callable[[Branch, list[Result]], Result],
+    ) -> list[Result]:
+        """A result for every node, each computed from its children's.  [TREE-1]"""
+        results: list[Any] = [None] * len(self.nodes)
+        for index in reversed(range(len(self.nodes))):
+            node = self.nodes[index]
+            if isinstance(node, Leaf):
+                results[index] = at_leaf(node)
+            else:
+                results[index] = at_branch(node, [results[child] for child in node.children])
+        return results
+
+    @property
+    def node_count(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def leaf_count(self) -> int:
+        return sum(isinstance(node, Leaf) for node in self.nodes)
+
+    @property
+    def depth(self) -> int:
+        return self.fold(lambda _: 0, lambda _, depths: 1 + max(depths))[0]
+
+    @cached_property
+    def attributes(self) -> tuple[Attribute, ...]:
+        """The attributes that the tests read: the schema's, after preprocessing."""
+        return self.preprocessing.attributes(self.schema.attributes)
+
+    @cached_property
+    def parents(self) -> dict[int, int]:
+        """The parent of each node but the root."""
+        return {
+            child: index
+            for index, node in enumerate(self.nodes)
+            if isinstance(node, Branch)
+            for child in node.children
+        }
+
+    def nested(self) -> Subtree:
+        return nested(self.nodes)
+
+    def cut_at(self, indices: set[int]) -> Self:
+        """The tree with a leaf in place of each of these nodes."""
+
+        def expand(index: int) -> tuple[Node, tuple[int, ...]]:
+            node = self.nodes[index]
+            if isinstance(node, Leaf):
+                return node, ()
+            return (node.as_leaf(), ()) if index in indices else (node, node.children)
+
+        return replace(self, nodes=flatten(0, expand))
