@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter
 
-from proofs import trace
+from tools import trace
 
 CLAUSES = trace.clauses()
 IDS = {clause.id for clause in CLAUSES}
@@ -42,7 +42,7 @@ def test_no_prose_or_finding_has_an_unknown_id():
         for folder, pattern in folders.items()
         for path in (trace.ROOT / folder).rglob(pattern)
         for id in re.findall(rf"\b(?:{families})-\d+\b", path.read_text("utf-8"))
-        if id not in IDS and path != trace.TABLE
+        if id not in IDS
     ]
     assert unknown == []
 
@@ -56,9 +56,10 @@ def test_each_normative_clause_has_a_test():
 
 
 def test_all_80_statements_are_accounted_for():
-    assert list(trace.statements()) == numbered("P", 30) + numbered("N", 50)
-    assert sorted(listed("PN") ^ set(trace.statements())) == []
-    assert {erratum for _, erratum in trace.statements().values()} == {"", *numbered("E", 21)}
+    statements = trace.statements()
+    assert [each.id for each in statements] == numbered("P", 30) + numbered("N", 50)
+    assert sorted(listed("PN") ^ {each.id for each in statements}) == []
+    assert {erratum for each in statements for erratum in each.errata} == set(numbered("E", 21))
 
 
 def test_each_erratum_and_gap_has_an_entry_a_clause_and_an_example():
@@ -93,4 +94,4 @@ class TestMore:
 
 def test_the_table_is_current():
     is_current = trace.TABLE.read_text("utf-8") == trace.rendered()
-    assert is_current, "spec/trace.md is stale: run python -m proofs.trace"
+    assert is_current, "spec/trace.md is stale: run python -m tools.trace"
