@@ -11,12 +11,25 @@ import sympy
 import exactree as et
 from exactree.data import sampling
 from exactree.evaluation import bootstrap_632, wilson_limits
-from exactree.pruning import Pessimistic, bounds, pessimistic_error
+from exactree.pruning import Pessimistic, bounds, pessimistic_error, pessimistic_estimate
 from exactree.pruning.bottom_up import choose
 from exactree.pruning.weakest_link import link_strength
 from proofs.symbolic import is_positive, is_zero, positive
 
 N, z, p, step = sympy.symbols("N z p step", positive=True)
+
+
+@pytest.mark.clause("PRUNE-2")
+def test_the_two_forms_of_the_pessimistic_estimate():
+    """For one to four leaves of any weights and errors, and any Ω: the sum over the leaves is
+    (e(T) + Ω(T))/N, and it is what the pruner charges those leaves, over N."""
+    omega = sympy.Symbol("omega", positive=True)
+    for k in range(1, 5):
+        n, e = positive("n", k), positive("e", k)
+        estimate = pessimistic_estimate(list(zip(n, e, strict=True)), omega)
+        assert is_zero(estimate - (sum(e) + k * omega) / sum(n))
+        assert is_zero(estimate - pessimistic_error(sum(e), k, sum(n), omega))
+        assert is_zero(estimate - sum(map(Pessimistic(omega).rule().leaf_cost, n, e)) / sum(n))
 
 
 @pytest.mark.clause("PRUNE-1", "PRUNE-2")

@@ -9,7 +9,9 @@ import pytest
 import exactree as et
 from exactree.criteria import classification_error, gini
 from exactree.data import Attribute, Schema
-from exactree.pruning import pruning_path
+from exactree.fast import links_in_one_pass
+from exactree.pruning import Pessimistic, pruning_path
+from exactree.pruning.weakest_link import weakest_links
 from exactree.tree import Branch, Grouping, Hyperplane, Leaf, Normal, ToChild, flatten
 from proofs.small import data_sets
 from tests import plain
@@ -137,6 +139,53 @@ def test_cost_complexity_pruning_is_optimal(most):
                 assert leaves_of(path.at(alpha)) == best
                 step = [step for step in path.steps if step.alpha <= alpha][-1]
                 assert (step.leaves, step.risk) == (len(best), risks[best])
+
+
+def shapes(branches):
+    """Each ordered tree with this many branches of two or three children, and no counts."""
+    if not branches:
+        return [((), ())]
+    return [
+        ((), children)
+        for arity in (2, 3)
+        for sizes in product(range(branches), repeat=arity)
+        if sum(sizes) == branches - 1 and list(sizes) == sorted(sizes, key=bool)
+        for children in product(*map(shapes, sizes))
+    ]
+
+
+@pytest.mark.clause("PRUNE-12")
+@pytest.mark.parametrize("most", [3, pytest.param(4, marks=pytest.mark.thorough)])
+def test_one_pass_finds_the_weakest_links(most):
+    """By enumeration of every tree of up to 3 branches (thorough: 4) with 2 or 3 children each,
+    where each split saves 0, 1, 2 or 5: cutting the weakest link again and again, and the one pass
+    of the fast search, both cut each branch once, in rising order of α, and at the same α."""
+    for tree in (with_counts(shape) for n in range(most + 1) for shape in shapes(n)):
+        branches = [t for t, node in enumerate(tree.nodes) if isinstance(node, Branch)]
+        for saved in product((0, 1, 2, 5), repeat=len(branches)):
+            savings = dict(zip(branches, saved, strict=True))
+            plainly, at_once = (
+                [(alpha, t) for alpha, cut in links(tree, savings) for t in cut]
+                for links in (weakest_links, links_in_one_pass)
+            )
+            assert sorted(t for _, t in plainly) == branches
+            assert sorted(plainly) == sorted(at_once)
+            assert all(a <= b for cuts in (plainly, at_once) for (a, _), (b, _) in pairwise(cuts))
+
+
+@pytest.mark.clause("PRUNE-2", "PRUNE-3")
+@pytest.mark.parametrize("rows", [4, pytest.param(8, marks=pytest.mark.thorough)])
+def test_pruning_is_optimal_when_each_leaf_has_its_own_penalty(rows):
+    """By enumeration of every column of up to 4 rows (thorough: 8), 5 values and 2 classes, for
+    Ω(t) = 1/n(t) and Ω(t) = (1 + e(t))/2: the pass gives the smallest subtree of least estimate."""
+    for X, y, _ in data_sets(rows, [range(5)], 2):
+        data = et.as_dataset(X, y)
+        full = et.fit(data)
+        shape = full.fold(lambda leaf: (leaf.counts, ()), lambda b, below: (b.counts, below))[0]
+        for omega in (lambda n, e: Fraction(1, n), lambda n, e: Fraction(1 + e, 2)):
+            costs = {t: sum(min(c) + omega(sum(c), min(c)) for c in t) for t in prunings(shape)}
+            _, _, best = min((cost, len(t), t) for t, cost in costs.items())
+            assert leaves_of(et.fit(data, prune=Pessimistic(omega))) == best
 
 
 @pytest.mark.clause("PRUNE-2", "PRUNE-3", "PRUNE-4")

@@ -13,6 +13,7 @@ from exactree.pruning import (
     ErrorBased,
     Pessimistic,
     pessimistic_error,
+    pessimistic_estimate,
     recounted,
 )
 from exactree.pruning.bottom_up import choose
@@ -30,6 +31,25 @@ def test_the_textbooks_two_trees():
     assert both(F(1, 2)) == (F(5, 16), F(1, 3))
     assert both(1) == (F(11, 24), F(5, 12))
     assert len(set(both(F(2, 3)))) == 1
+
+
+@pytest.mark.clause("PRUNE-2")
+def test_each_leaf_pays_its_own_penalty():
+    assert pessimistic_estimate([(4, 1), (2, 0)], 1) == F(1 + 1 + 1, 6)
+    assert pessimistic_estimate([(4, 1), (2, 0)], lambda n, e: 1 / n) == (1 + F(1, 4) + F(1, 2)) / 6
+    # Cutting off the first row removes one error, and makes a leaf that costs two.
+    X, y = [[x] for x in range(8)], [1, 0, 0, 0, 0, 0, 1, 1]
+    pruner = Pessimistic(lambda n, e: 2 if n == 1 else 0)
+    tree = et.fit(X, y, prune=pruner)
+    assert [node.counts for node in tree.nodes] == [(5, 3), (5, 1), (0, 2)]
+    assert et.audit(tree, X, y, dialect=et.resolve(prune=pruner)).ok
+    assert et.audit(et.fit(X, y), X, y, prune=pruner).verdict is et.Verdict.VIOLATES
+
+
+@pytest.mark.parametrize("omega", [-1, None, float("nan"), "much"])
+def test_a_penalty_function_must_give_an_amount(omega):
+    with pytest.raises(OptionError, match=r"^a leaf's penalty must be a number of at least 0"):
+        et.fit(*XOR, prune=Pessimistic(lambda n, e: omega))
 
 
 @pytest.mark.clause("PRUNE-1", "PRUNE-2", "PRUNE-4")

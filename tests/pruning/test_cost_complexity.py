@@ -36,6 +36,7 @@ def test_the_path_equals_brute_force(source):
     ]
     options = [(sum(risks[i] for i in leaves), len(leaves)) for leaves in subtrees(tree)]
     path = pruning_path(tree, impurity)
+    assert path == pruning_path(tree, impurity, FAST.weakest_links)
     assert path.steps[0].alpha == 0
     assert path.steps[-1].leaves == 1
     for step, following in pairwise([*path.steps, None]):

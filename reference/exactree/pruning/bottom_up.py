@@ -1,4 +1,4 @@
-"""The one bottom-up pass: weigh each subtree against what could replace it."""
+"""The notes' §5: trim a grown tree from the bottom up, by subtree replacement and raising."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from exactree.exact import Exact, Rational
 from exactree.parallel import Observer
 from exactree.recursion import Call, run
 from exactree.tree import Branch, Leaf, Node, Spread, Subtree, Tree, partition
+from exactree.tree.descent import records_at_nodes
 
 Action = Literal["keep", "replace", "raise"]
 # "majority": recomputed; "sticky": the old label keeps a tie; "fixed": the rows are held out.
@@ -73,17 +74,12 @@ def errors_staying(branch: Branch, records: Records, parts: Sequence[Records]) -
 
 def _cost_if_raised(tree: Subtree, records: Records, rule: Rule) -> Exact:
     """What a subtree would cost with all of these records sent through it.  [PRUNE-5]"""
-    total: Exact = 0
-    pending = [(tree, records)]
-    while pending:
-        (node, children, _), reaching = pending.pop()
-        if isinstance(node, Leaf):
-            total += _leaf_cost(reaching, reaching.majority, rule)
-        else:
-            parts = partition(reaching, node.test, node.missing)
-            total += errors_staying(node, reaching, parts)
-            pending += zip(children, parts, strict=True)
-    return total
+    return sum(
+        _leaf_cost(reaching, reaching.majority, rule)
+        if isinstance(node, Leaf)
+        else errors_staying(node, reaching, parts)
+        for (node, _, _), reaching, parts in records_at_nodes(tree, records)
+    )
 
 
 def choose(as_leaf: Exact, as_subtree: Exact, as_raised: Exact | None, slack: Rational) -> Action:
@@ -126,10 +122,12 @@ def _prune(
     comparison = _compared(kept, costs, records, parts, rule)
     if observer is not None:
         observer(comparison)
-    if comparison.action == "replace":  # [PRUNE-4]
+    if comparison.action == "replace":  # subtree replacement: a leaf of the majority  [PRUNE-4]
         return Subtree(node.as_leaf(), (), tree.place), comparison.as_leaf
-    if comparison.action == "raise":  # reroute, recount, relabel and prune again  [PRUNE-5]
-        return (yield _prune(children[comparison.largest], records, parent_label, rule, observer))  # type: ignore[no-any-return]
+    if comparison.action == "raise":  # subtree raising: the most used branch takes all  [PRUNE-5]
+        most_used = children[comparison.largest]
+        raised, cost = yield _prune(most_used, records, parent_label, rule, observer)
+        return raised, cost
     return kept, comparison.as_subtree
 
 

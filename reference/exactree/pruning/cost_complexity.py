@@ -1,4 +1,4 @@
-"""Cost-complexity pruning, with α given or chosen by cross-validation."""
+"""The paper's CCP: cost-complexity pruning, with α given or chosen by cross-validation."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from exactree.exact import Exact, Rational
 from exactree.parallel import run_each
 from exactree.pruning.bottom_up import errors_staying
 from exactree.pruning.weakest_link import PruningPath, pruning_path
-from exactree.tree import Branch, Tree, partition
+from exactree.tree import Branch, Tree
+from exactree.tree.descent import records_at_nodes
 from exactree.two_stage import grow
 
 DEFAULT_FOLDS = 10
@@ -38,14 +39,10 @@ def _errors_removed(tree: Tree, held_out: Records) -> tuple[Rational, dict[int, 
         return records.unscaled([sum(counts) - counts[tree.nodes[index].label]])[0]
 
     removed: dict[int, Rational] = {}
-    pending = [(0, held_out)]
-    while pending:
-        index, records = pending.pop()
-        if isinstance(node := tree.nodes[index], Branch) and records:
-            parts = partition(records, node.test, node.missing)
+    for (node, _, index), records, parts in records_at_nodes(tree.nested(), held_out):
+        if isinstance(node, Branch) and records:
             after = sum(map(as_leaf, node.children, parts)) + errors_staying(node, records, parts)
             removed[index] = as_leaf(index, records) - after
-            pending += zip(node.children, parts, strict=True)
     return as_leaf(0, held_out), removed
 
 

@@ -1,10 +1,13 @@
-"""The pruners that compare estimates of generalisation error, each a rule for the one pass."""
+"""Estimates of generalisation error to prune by: the notes' pessimistic one, the paper's EBP."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
+from exactree.checks import amount
 from exactree.data import Dataset
 from exactree.data.sampling import holdout
 from exactree.dialect import Dialect, Engine, Pruner
@@ -16,11 +19,27 @@ from exactree.tree import Tree
 # Two sums of rounded bounds that are closer than this cannot be told apart, and tie.  [PRUNE-6]
 RESOLUTION = Fraction(1, 10**22)
 
+# Ω: one number for every leaf, or a function that gives Ω(t) from n(t) and e(t).
+Penalty = Rational | Callable[[Rational, Rational], object]
+
+
+def penalised_errors(n: Rational, e: Rational, penalty: Penalty) -> Rational:
+    """e(t) + Ω(t), for a leaf t of weight n with e errors.  [PRUNE-2]"""
+    omega = amount("a leaf's penalty", penalty(n, e)) if callable(penalty) else penalty
+    return e + omega
+
+
+def pessimistic_estimate(leaves: Sequence[tuple[Rational, Rational]], penalty: Penalty) -> Fraction:
+    """e_g(T) = Σ [e(tᵢ) + Ω(tᵢ)] / Σ n(tᵢ), for the leaves (n(tᵢ), e(tᵢ)) of T.  [PRUNE-2]"""
+    charged = sum(penalised_errors(n, e, penalty) for n, e in leaves)
+    weight: Rational = sum(n for n, _ in leaves)
+    return (Fraction(0) + charged) / weight
+
 
 def pessimistic_error(
     errors: Rational, leaves: int, records: Rational, penalty: Rational
 ) -> Fraction:
-    """e_g(T) = (e(T) + Ω(T)) / N, with the same Ω for every leaf.  [PRUNE-2]"""
+    """The same from a tree's totals, (e(T) + Ω(T)) / N, if its leaves share one Ω.  [PRUNE-2]"""
     return (Fraction(0) + errors + penalty * leaves) / records
 
 
@@ -58,13 +77,11 @@ class ByEstimate(Pruner):
 class Pessimistic(ByEstimate):
     """Charge each leaf its errors and a penalty. The common factor 1/N is left out.  [PRUNE-2]"""
 
-    penalty: Rational = Fraction(1, 2)
+    penalty: Any = Fraction(1, 2)
     raising: bool = False
 
     def rule(self) -> Rule:
-        def cost(weight: Rational, errors: Rational) -> Rational:
-            return pessimistic_error(errors, 1, 1, self.penalty)
-
+        cost = partial(penalised_errors, penalty=self.penalty)
         return Rule("PRUNE-2", cost, raising=self.raising)
 
 

@@ -52,34 +52,65 @@ def _staying(branch: Branch, children: Sequence[Counts]) -> Counts:
 
 
 def weakest_links(tree: Tree, savings: dict[int, Exact]) -> Links:
-    """Cut the weakest link; repeat. `savings` is the risk that each branch's own split saves.
+    """Cut the weakest link; repeat, until only the root is left.  [PRUNE-12]
 
-    [PRUNE-12]
+    `savings` is the risk that each branch's own split saves.
     """
-    below = {t: node.children for t, node in enumerate(tree.nodes) if isinstance(node, Branch)}
-    saved: dict[int, Exact] = {}  # R(t) − R(Tₜ), for each branch that is left
-    added: dict[int, int] = {}  # |Tₜ| − 1
-    for t in reversed(below):
-        saved[t] = savings[t] + sum(saved.get(child, 0) for child in below[t])
-        added[t] = sum(added.get(child, 0) + 1 for child in below[t]) - 1
-    queue = sorted((link_strength(saved[t], added[t]), t, added[t]) for t in below)
-    while added:
-        alpha, t, as_queued = heapq.heappop(queue)
-        if t not in added:
-            continue
-        if added[t] != as_queued:  # a cut below has made this link stronger since
-            heapq.heappush(queue, (link_strength(saved[t], added[t]), t, added[t]))
-            continue
+    remaining = _Remaining(tree, savings)
+    while remaining.branches:
+        t = remaining.weakest()
+        yield remaining.strength(t), remaining.cut(t)
+
+
+class _Remaining:
+    """The branches that are not cut yet, and what the subtree Tₜ of each is worth."""
+
+    def __init__(self, tree: Tree, savings: dict[int, Exact]) -> None:
+        self.parents = tree.parents
+        self.branches = {t: n.children for t, n in enumerate(tree.nodes) if isinstance(n, Branch)}
+        self.saved: dict[int, Exact] = {}  # R(t) − R(Tₜ)
+        self.added: dict[int, int] = {}  # |Tₜ| − 1
+        for t, children in reversed(self.branches.items()):
+            self.saved[t] = savings[t] + sum(self.saved.get(child, 0) for child in children)
+            self.added[t] = sum(self.added.get(child, 0) + 1 for child in children) - 1
+        self.queue = sorted((self.strength(t), t) for t in self.branches)
+
+    def strength(self, t: int) -> Exact:
+        return link_strength(self.saved[t], self.added[t])
+
+    def weakest(self) -> int:
+        """A cut never weakens a link above it, so a queued strength is at most the present one."""
+        while True:
+            as_queued, t = heapq.heappop(self.queue)
+            if t in self.branches:
+                if self.strength(t) == as_queued:
+                    return t
+                heapq.heappush(self.queue, (self.strength(t), t))
+
+    def cut(self, t: int) -> list[int]:
+        """Make t a leaf, and give the branches that are lost."""
         ancestor = t
-        while ancestor:
-            ancestor = tree.parents[ancestor]
-            saved[ancestor] -= saved[t]
-            added[ancestor] -= added[t]
-        cut = [t]
-        for branch in cut:
-            cut += [child for child in below[branch] if child in added]
-            del added[branch]
-        yield alpha, cut
+        while ancestor in self.parents:
+            ancestor = self.parents[ancestor]
+            self.saved[ancestor] -= self.saved[t]
+            self.added[ancestor] -= self.added[t]
+        lost = [t]
+        for branch in lost:
+            lost += [child for child in self.branches.pop(branch) if child in self.branches]
+        return lost
+
+
+def _steps(tree: Tree, cuts: Links, savings: dict[int, Exact], at_root: Exact) -> tuple[Step, ...]:
+    """The size and the risk at each α. Tied links go together, and the first step is at 0."""
+    steps: list[Step] = []
+    leaves, risk, arity = 1, at_root, Counter(tree.parents.values())
+    for alpha, tied in groupby(reversed(list(cuts)), key=itemgetter(0)):  # from the root outwards
+        steps.append(Step(alpha, leaves, risk))
+        for t in (t for _, branches in tied for t in branches):
+            leaves, risk = leaves + arity[t] - 1, risk - savings[t]
+    if not steps or steps[-1].alpha:
+        steps.append(Step(0, leaves, risk))
+    return tuple(reversed(steps))
 
 
 def pruning_path(
@@ -87,9 +118,9 @@ def pruning_path(
     impurity: Impurity = classification_error,
     links: Callable[[Tree, dict[int, Exact]], Links] | None = None,
 ) -> PruningPath:
-    """Cut the weakest links in turn, and tied links together. The tree needs its counts.
+    """Breiman's sequence of subtrees, for a tree that has its counts.  [PRUNE-11] [PRUNE-12]
 
-    A node's risk is its share of the weight times its impurity.  [PRUNE-11] [PRUNE-12]
+    A node's risk is its share of the weight times its impurity.
     """
     total = sum(tree.nodes[0].counts)
     if not total:
@@ -107,14 +138,5 @@ def pruning_path(
             # Fractional weights that were rounded can leave a trace below zero.
             savings[index] = max(saved, 0) if isinstance(node.missing, Spread) else saved
     cuts = list((links or weakest_links)(tree, savings))
-    steps: list[Step] = []
-    leaves, remaining = 1, risk(tree.nodes[0].counts)
-    arity = Counter(tree.parents.values())
-    for alpha, tied in groupby(reversed(cuts), key=itemgetter(0)):
-        steps.append(Step(alpha, leaves, remaining))
-        for index in (index for _, branches in tied for index in branches):
-            leaves, remaining = leaves + arity[index] - 1, remaining - savings[index]
-    if not steps or steps[-1].alpha:
-        steps.append(Step(0, leaves, remaining))
     alphas = {index: alpha for alpha, branches in cuts for index in branches}
-    return PruningPath(tree, alphas, tuple(reversed(steps)))
+    return PruningPath(tree, alphas, _steps(tree, cuts, savings, risk(tree.nodes[0].counts)))

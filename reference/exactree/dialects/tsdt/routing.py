@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.tree import Branch, Route
-from exactree.tree.nodes import Subtree
+from exactree.tree import Branch, Route, Subtree
+from exactree.tree.descent import descend
 from exactree.tree.routing import router
 
 Rows = set[int]
@@ -44,15 +44,9 @@ class Router:
             answers.asked |= new
         return [rows & side for side in answers.sides]
 
-    def visits(self, subtree: Subtree, rows: Rows) -> Iterator[tuple[Subtree, Rows, list[Rows]]]:
-        """Each node that some of the rows reach, with those rows and its children's."""
-        pending = [(subtree, rows)]
-        while pending:
-            subtree, reaching = pending.pop()
-            node, children, _ = subtree
-            parts = self.divide(node, reaching) if isinstance(node, Branch) else []
-            yield subtree, reaching, parts
-            pending += [(child, part) for child, part in zip(children, parts, strict=True) if part]
+    def visits(self, tree: Subtree, rows: Rows) -> Iterator[tuple[Subtree, Rows, Sequence[Rows]]]:
+        """The nodes down to those that no row reaches, with their rows and their children's."""
+        return descend(tree, rows, lambda branch, some: self.divide(branch, some) if some else ())
 
     def _classified(self, subtree: Subtree, rows: Rows) -> Rows:
         """The rows that a subtree gets right: those that end at a node of their class."""
