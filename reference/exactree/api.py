@@ -48,7 +48,8 @@ def fit(
     `definition` grows the same tree by the documents' code alone.
     """
     rules = resolve(dialect, **options)
-    return induce(as_dataset(X, y, weights), rules, _engine(definition, observer, executor))
+    (data := as_dataset(X, y, weights)).schema.require_classes("fit")
+    return induce(data, rules, _engine(definition, observer, executor))
 
 
 def prune(
@@ -67,6 +68,7 @@ def prune(
     The rows are the training rows, on which the tree is first recounted; for "reduced_error" they
     are the held-out rows.
     """
+    tree.schema.require_classes("prune")
     if method is not None and options.get("prune") is not None:
         raise OptionError("give method or prune, not both")
     grown_by = tree if tree.recipe != CUSTOM else replace(tree, recipe=None)
@@ -106,6 +108,7 @@ def evaluate(
     `observer` is handed the `Confusion` of each fold or sample as it is done.
     """
     rules, data = resolve(dialect, **options), as_dataset(X, y, weights)
+    data.schema.require_classes("evaluate")
     return estimate(
         data,
         rules,
@@ -136,9 +139,9 @@ def audit(
 ) -> Report:
     """Decide whether a tree is one of the legal trees for its training data.
 
-    `model` is a `Tree`, a fitted scikit-learn tree or forest, or an ONNX model. It is judged by
-    the rules that it records, unless `dialect` or `options` name others. `unpruned` is the tree
-    that it was pruned from, and `definition` judges every candidate, with no float.
+    `model` is a `Tree`, an ONNX model, or a fitted model of scikit-learn, XGBoost or LightGBM. It
+    is judged by the rules that it records, unless `dialect` or `options` name others. `unpruned`
+    is the tree that it was pruned from, and `definition` judges every candidate, with no float.
     """
     subjects = subjects_of(model, X, y, weights, dialect, options)
     if unpruned is not None:

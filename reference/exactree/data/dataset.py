@@ -25,6 +25,7 @@ class Dataset:
     target: str = "class"
     weights: Sequence[int] | None = field(default=None, repr=False)
     scale: int = 1
+    measured: Sequence[float] = field(default=(), repr=False)  # a numeric target; labels are all 0
 
     def __len__(self) -> int:
         return len(self.table)
@@ -36,7 +37,7 @@ class Dataset:
     @property
     def y(self) -> list[Label]:
         """Each row's class, as it was given."""
-        return [self.classes[label] for label in self.labels]
+        return list(self.measured) or [self.classes[label] for label in self.labels]
 
     @cached_property
     def counted(self) -> Table:
@@ -77,5 +78,6 @@ class Dataset:
             self,
             table=self.table.take(rows),
             labels=[self.labels[row] for row in rows],
+            measured=[self.measured[row] for row in rows] if self.measured else (),
             weights=None if self.weights is None else [self.weights[row] for row in rows],
         )

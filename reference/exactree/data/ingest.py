@@ -61,6 +61,8 @@ def _attributes(
 def infer_classes(cells: Cells, target: str) -> tuple[Label, ...]:
     """The classes that occur, unless they look like measurements.  [DATA-4]"""
     classes = distinct(cells, target)
+    if not classes and len(cells):
+        raise DataError("every label is missing")
     is_continuous = any(isinstance(value, float) and not value.is_integer() for value in classes)
     if is_continuous and len(classes) > 20:
         raise DataError(
@@ -77,6 +79,11 @@ def _labelled(table: Table, cells: Cells, schema: Schema) -> Dataset:
         raise DataError("there are no columns besides the target")
     if len(cells) != len(table):
         raise DataError(f"there are {len(cells):,} labels for {len(table):,} rows")
+    if schema.is_numeric:
+        measured = encode(cells, Attribute(schema.target))
+        for row in (row for row, value in enumerate(measured) if value != value):
+            raise DataError(f"row {row + 1}: the target is missing")
+        return Dataset(table, (), [0] * len(table), schema.target, measured=measured)
     target = Attribute(schema.target, "nominal", schema.classes)
     labels: list[Any] = encode_values(cells, target, allow_unseen=False)
     if not isinstance(sum(labels), int):
@@ -124,7 +131,12 @@ def as_dataset(
     Text is nominal and numbers are numeric, unless `nominal` lists the column or `ordinal` gives
     the order of its values. `classes` declares the order of the classes.
     """
-    if isinstance(X, Dataset) and y is None and not (names or nominal or ordinal or classes):
+    if (
+        isinstance(X, Dataset)
+        and y is None
+        and classes is None
+        and not (names or nominal or ordinal)
+    ):
         return _weighted(X, weights)
     source, cells = source_of(X), _label_cells(X, y)
     names = list(names or source.names or default_names(len(source.columns)))

@@ -65,6 +65,18 @@ class Schema:
         _require_distinct(self.classes, f"classes of {self.target!r}")
         _require_distinct([attribute.name for attribute in self.attributes], "column names")
 
+    @property
+    def is_numeric(self) -> bool:
+        """With no classes the target is a number, and so is each leaf's `stated.value`."""
+        return not self.classes
+
+    def require_classes(self, action: str) -> None:
+        if self.is_numeric:
+            raise DataError(
+                f"{action} needs classes, but the target {self.target!r} is a number; "
+                "exactree grows classifiers only, and audits numeric trees"
+            )
+
 
 def default_names(count: int) -> list[str]:
     """The names of columns that came without any."""

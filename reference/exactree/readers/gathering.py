@@ -78,7 +78,8 @@ class Sheet:
     def _column(self, j: int) -> Gathered:
         expected: Expected = "either"
         if j in (self.roles.target, self.roles.weights):
-            expected = "text" if j == self.roles.target else "numbers"
+            is_class = j == self.roles.target and not (self.schema and self.schema.is_numeric)
+            expected = "text" if is_class else "numbers"
         elif j in self.declared:
             expected = "numbers" if self.declared[j].is_numeric else "text"
         return Gathered(

@@ -115,12 +115,17 @@ def read_dataset(
         if not sheet.grid.lines:
             raise DataError("there are no rows below the header")
         assert sheet.roles.target is not None
-        table, (classes, labels) = (
-            _table(sheet, allow_unseen=False),
-            _labels(sheet, sheet.roles.target),
-        )
+        table, weights = _table(sheet, allow_unseen=False), _weights(sheet)
         target = schema.target if schema else sheet.header.names[sheet.roles.target]
-        data, weights = Dataset(table, classes, labels, target), _weights(sheet)
+        if schema and schema.is_numeric:
+            measured = sheet.columns[sheet.roles.target].numbers()
+            for line in (
+                line for line, x in zip(sheet.grid.lines, measured, strict=True) if x != x
+            ):
+                raise DataError(f"line {line}: the target is missing")
+            data = Dataset(table, (), [0] * len(table), target, measured=measured)
+        else:
+            data = Dataset(table, *_labels(sheet, sheet.roles.target), target)
         return data if weights is None else data.weighted(weights)
 
 

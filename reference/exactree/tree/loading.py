@@ -119,7 +119,7 @@ class _NodeReader:
         if counts and min(counts) < 0:
             raise fields["counts"].error("a count is negative")
         stated = self.stated(fields["stated"]) if "stated" in fields else None
-        label = fields["label"].index(self.class_count)
+        label = fields["label"].index(self.class_count or 1)
         if "test" not in fields:
             fields.allow("label", "counts", "stated")
             return Leaf(label, counts, stated)

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactree.data import Counts, Label, Table, as_table
 from exactree.tree.loading import loads
-from exactree.tree.prediction import class_shares, labels
+from exactree.tree.prediction import class_shares, labels, values
 from exactree.tree.structure import Structure
 from exactree.tree.text import path_to, render
 from exactree.tree.writing import dumps
@@ -24,11 +24,14 @@ class Tree(Structure):
         return self.preprocessing.apply(as_table(X, self.schema.attributes))
 
     def predict(self, X: Any) -> list[Label]:
-        """The class of each row, as the classes were given."""
+        """The class of each row, as the classes were given; or a numeric tree's value."""
+        if self.schema.is_numeric:
+            return list(values(self, self.prepare(X)))
         return [self.schema.classes[label] for label in labels(self, self.prepare(X))]
 
     def class_shares(self, X: Any) -> list[Counts]:
         """Each row's exact share of each class, in the order of `schema.classes`."""
+        self.schema.require_classes("class_shares")
         return class_shares(self, self.prepare(X))
 
     def to_json(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -93,6 +94,17 @@ def class_shares(tree: Structure, table: Table) -> list[Counts]:
         for row in rows:
             parts[row].append(vote)
     return [votes[0][1] if len(votes) == 1 else _blend(votes) for votes in parts]
+
+
+def values(tree: Structure, table: Table) -> list[float]:
+    """A numeric tree's value for each row; NaN where the row ends at a node that states none."""
+    answers = [0.0] * len(table)
+    for index, rows, part in arrivals(tree, table):
+        stated = tree.nodes[index].stated
+        value = math.nan if stated is None or stated.value is None else float(part * stated.value)
+        for row in rows:
+            answers[row] += value
+    return answers
 
 
 def labels(tree: Structure, table: Table) -> list[int]:

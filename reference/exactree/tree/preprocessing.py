@@ -9,6 +9,12 @@ from dataclasses import dataclass, replace
 
 from exactree.data import Attribute, Dataset, Table
 from exactree.errors import DataError
+from exactree.tree.class_weights import (
+    ClassWeight,
+    class_weight_fields,
+    read_class_weight,
+    weighted_by_class,
+)
 from exactree.tree.composites import Composite
 from exactree.tree.fields import Fields
 
@@ -46,6 +52,7 @@ class Preprocessing:
     float32: bool = False
     composites: tuple[Composite, ...] = ()
     drop_blank_rows: bool = False
+    class_weight: ClassWeight | None = None
 
     def attributes(self, given: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
         """The attributes that the tests read: those given, and then the composites.  [CON-1]"""
@@ -65,6 +72,8 @@ class Preprocessing:
     def prepare(self, data: Dataset) -> Dataset:
         if self.drop_blank_rows and data.weights is None:
             data = _without_blank_rows(data)
+        if self.class_weight is not None:
+            data = weighted_by_class(data, self.class_weight)
         return replace(data, table=self.apply(data.table))
 
     def to_fields(self) -> dict[str, object]:
@@ -72,15 +81,17 @@ class Preprocessing:
             "float32": self.float32,
             "composites": [composite.to_fields() for composite in self.composites],
             "drop_blank_rows": self.drop_blank_rows,
+            "class_weight": self.class_weight and class_weight_fields(self.class_weight),
         }
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Preprocessing:
-        fields.allow("float32", "composites", "drop_blank_rows")
+        fields.allow("float32", "composites", "drop_blank_rows", "class_weight")
         listed = fields["composites"].each() if "composites" in fields else []
         return cls(
             fields.get("float32", bool, False),
             tuple(map(Composite.from_fields, listed)),
             fields.get("drop_blank_rows", bool, False),
+            read_class_weight(fields["class_weight"]) if "class_weight" in fields else None,
         )

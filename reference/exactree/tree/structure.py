@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 from exactree.data import Attribute, Schema
 from exactree.exact import Rational
+from exactree.tree.conditions import Grouping
 from exactree.tree.nodes import Branch, Leaf, Node, Subtree, flatten, nested
 from exactree.tree.preprocessing import Preprocessing
 
@@ -89,6 +90,25 @@ class Structure:
             if isinstance(node, Branch)
             for child in node.children
         }
+
+    @cached_property
+    def ruled_out(self) -> dict[int, frozenset[int]]:
+        """For each branch that groups values, those that a test above it sent another way."""
+        found: dict[int, frozenset[int]] = {}
+        paths: dict[int, dict[int, frozenset[int]]] = {0: {}}  # by node, then by attribute
+        for index, node in enumerate(self.nodes):
+            path = paths.pop(index)
+            if isinstance(node, Branch) and isinstance(test := node.test, Grouping):
+                found[index] = gone = path.get(test.attribute, frozenset())
+                placed = frozenset[int]().union(*test.groups)
+                for child, group in zip(node.children, test.groups, strict=True):
+                    is_leaf = isinstance(self.nodes[child], Leaf)
+                    paths[child] = (
+                        {} if is_leaf else path | {test.attribute: gone | placed - {*group}}
+                    )
+            elif isinstance(node, Branch):
+                paths |= dict.fromkeys(node.children, path)
+        return found
 
     def nested(self) -> Subtree:
         return nested(self.nodes)

@@ -77,25 +77,41 @@ def outcomes(test: Condition, route: Route, attributes: Sequence[Attribute]) -> 
     return words
 
 
+def outcomes_at(tree: Structure, index: int) -> list[str]:
+    """The condition for entering each child of a branch, less the values that cannot reach it."""
+    branch = tree.nodes[index]
+    assert isinstance(branch, Branch)
+    if isinstance(test := branch.test, Grouping):
+        gone = tree.ruled_out[index]
+        left = (
+            tuple(value for value in group if value not in gone) or group for group in test.groups
+        )
+        test = Grouping(test.attribute, tuple(left))
+    return outcomes(test, branch.missing, tree.attributes)
+
+
 def path_to(tree: Structure, index: int) -> list[str]:
     steps = []
     while index:
         parent = tree.nodes[tree.parents[index]]
         assert isinstance(parent, Branch)
-        words = outcomes(parent.test, parent.missing, tree.attributes)
+        words = outcomes_at(tree, tree.parents[index])
         steps.append(words[parent.children.index(index)])
         index = tree.parents[index]
     return steps[::-1]
 
 
 def _answer(tree: Structure, leaf: Leaf) -> str:
+    if tree.schema.is_numeric:
+        return "?" if not leaf.stated or leaf.stated.value is None else spell(leaf.stated.value)
     label = shown(tree.schema.classes[leaf.label])
     return f"{label} {shown_counts(leaf.counts)}" if leaf.counts else label
 
 
 def render(tree: Structure) -> str:
     """A line for each edge; a leaf adds its class and its class counts."""
-    lines = [f"{shown(tree.schema.target)} [{', '.join(map(shown, tree.schema.classes))}]"]
+    classes = ", ".join(map(shown, tree.schema.classes))
+    lines = [f"{shown(tree.schema.target)} [{classes or 'a number'}]"]
     entries = {0: (0, "")}
     for index, node in enumerate(tree.nodes):
         depth, line = entries.pop(index)
@@ -105,8 +121,7 @@ def render(tree: Structure) -> str:
         if line:
             lines.append(line)
         indent = "|   " * min(depth, MAX_INDENT) + f"({depth}) " * (depth > MAX_INDENT)
-        words = outcomes(node.test, node.missing, tree.attributes)
-        for child, condition in zip(node.children, words, strict=True):
+        for child, condition in zip(node.children, outcomes_at(tree, index), strict=True):
             entries[child] = (depth + 1, indent + condition)
     lines += [f"where {shown(str(composite))}" for composite in tree.preprocessing.composites]
     return "\n".join(lines)

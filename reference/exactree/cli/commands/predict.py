@@ -44,7 +44,7 @@ def _cell(label: Label) -> str:
 
 
 def _csv(labels: list[Label], shares: list[Counts] | None, classes: Sequence[Label]) -> str:
-    cells = {label: _cell(label) for label in classes}
+    cells = {label: _cell(label) for label in classes or labels}
     if any(_as_text(label) != str(label) for label in classes):
         note("some labels are escaped so that they stay text; --format json has them as they are")
     if shares is None:
