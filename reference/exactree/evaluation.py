@@ -9,7 +9,7 @@ from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from operator import add
 from statistics import NormalDist
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactree.checks import choice, inside, share, whole
 from exactree.data import Counts, Dataset, Label, Records, conformed
@@ -17,12 +17,14 @@ from exactree.data.sampling import Division, bootstrap, holdout, k_fold
 from exactree.dialect import Dialect, Engine
 from exactree.errors import OptionError
 from exactree.exact import Rational, spell
-from exactree.layout import aligned
 from exactree.parallel import run_each
 from exactree.tree import Tree
 from exactree.tree.prediction import labels
 from exactree.tree.text import shown, shown_count
 from exactree.two_stage import induce
+
+if TYPE_CHECKING:
+    from exactree.markup import Document, Part
 
 METHODS = ("cv", "holdout", "bootstrap")
 
@@ -114,7 +116,9 @@ class Evaluation:
     level: Rational
     interval: tuple[float, float] | None  # None where no count of test records applies
 
-    def __str__(self) -> str:
+    def _document(self) -> Document:
+        from exactree.markup import Document, quoted, table  # here, to keep `import exactree` quick
+
         figures = {
             "training error": self.training.error,
             "estimated generalisation error": 1 - self.accuracy,
@@ -125,14 +129,23 @@ class Evaluation:
             facts.append([name, f"{float(value):.4f}" + f" = {value}" * (len(str(value)) < 20)])
         if self.interval is not None:
             low, high = self.interval
-            facts.append([f"{spell(100 * self.level)}% interval", f"{low:.4f} to {high:.4f}"])
-        names = list(map(shown, self.confusion.classes))
-        rows = [
+            words = f"{low:.4f} to {high:.4f}"
+            if len(self.accuracies) > 1:  # the formula takes the tests to be independent
+                words += " (only a guide: the folds share training rows)"
+            facts.append([f"{spell(100 * self.level)}% interval", words])
+        names = [quoted(shown(name)) for name in self.confusion.classes]
+        rows: list[list[Part]] = [
             [name, *map(shown_count, row)]
             for name, row in zip(names, self.confusion.matrix, strict=True)
         ]
-        matrix = aligned([["true \\ predicted", *names], *rows], right=range(1, len(names) + 1))
-        return f"{aligned(facts)}\n\n{matrix}"
+        matrix = table([["true \\ predicted", *names], *rows], right=range(1, len(names) + 1))
+        return Document([table(facts), matrix])
+
+    def __str__(self) -> str:
+        return self._document().to_text()
+
+    def _repr_html_(self) -> str:
+        return self._document()._repr_html_()
 
     def to_json(self) -> str:
         fields = {

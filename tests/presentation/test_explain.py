@@ -195,5 +195,5 @@ def test_a_node_that_is_not_there(node):
 
 
 def test_a_formula_in_latex():
-    expected = r"$\text{Gini after} = 1 - \left(\frac{3}{10}\right)^2 \approx  2\cdot 10^{-05}$"
+    expected = r"$\text{Gini after} = 1 - \left(\frac{3}{10}\right)^{2} \approx  2\cdot 10^{-05}$"
     assert maths("Gini after = 1 - (3/10)^2 ~ 2e-05").markdown == expected

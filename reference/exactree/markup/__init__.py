@@ -1,19 +1,25 @@
-"""Sentences, formulas and tables, each made once as terminal text, Markdown and HTML.
+"""Sentences, formulas and tables, each made once as terminal text, Markdown, HTML and LaTeX.
 
-A user's words enter through `quoted` alone, which is what keeps them text in all three.
+A user's words enter through `quoted` and `listing` alone, which keeps them text in all four.
 """
+
+from __future__ import annotations
 
 import re
 import textwrap
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
 
 from exactree.layout import aligned
+from exactree.markup import latex
+from exactree.markup.notation import translated
 
 TEXT_WIDTH = 88
 MAX_LISTED = 12
+ROWS_ON_A_PAGE = 40
+CLAUSE = r"[A-Z][A-Z\d]+-\d+"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,8 @@ class Markup:
     text: str
     markdown: str
     html: str
+    latex: str = ""
+    uncited: Markup | None = None  # the same without its clause tags, if it has any
 
 
 Part = Markup | str  # a plain string is our own prose
@@ -29,9 +37,12 @@ Part = Markup | str  # a plain string is our own prose
 def _marked(part: Part) -> Markup:
     if isinstance(part, Markup):
         return part
-    html = re.sub(r"\[[A-Z][A-Z\d]+-\d+\]", r"<cite>\g<0></cite>", escape(part))
+    html = re.sub(rf"\[{CLAUSE}\]", r"<cite>\g<0></cite>", escape(part))
     html = re.sub(r"\[[\d.,/~ ]{1,30}\]", r'<span class="whole">\g<0></span>', html)
-    return Markup(part, re.sub(r"[\\`*_<$&]", r"\\\g<0>", part), html)
+    tex = re.sub(rf"{{\[}}({CLAUSE}){{\]}}", r"\\clause{\1}", latex.escaped(part))
+    bare = re.sub(rf" ?\[{CLAUSE}\]", "", part)
+    markdown = re.sub(r"[\\`*_<$&]", r"\\\g<0>", part)
+    return Markup(part, markdown, html, tex, None if bare == part else _marked(bare))
 
 
 def quoted(words: str) -> Markup:
@@ -39,15 +50,18 @@ def quoted(words: str) -> Markup:
     fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
     padding = " " * (len(fence) > 1 or not words)
     code = f"{fence}{padding}{words}{padding}{fence}"
-    return Markup(words, code, f"<code>{escape(words)}</code>")
+    return Markup(words, code, f"<code>{escape(words)}</code>", f"\\name{{{latex.escaped(words)}}}")
 
 
 def joined(parts: Iterable[Part], separator: str = "") -> Markup:
     marked, glue = list(map(_marked, parts)), _marked(separator)
+    is_cited = any(part.uncited for part in marked)
     return Markup(
         glue.text.join(part.text for part in marked),
         glue.markdown.join(part.markdown for part in marked),
         glue.html.join(part.html for part in marked),
+        glue.latex.join(part.latex for part in marked),
+        joined([part.uncited or part for part in marked], separator) if is_cited else None,
     )
 
 
@@ -61,44 +75,19 @@ def some(parts: list[Markup], full: bool) -> Markup:
 def say(template: str, *parts: Part) -> Markup:
     """The template with a part in place of each {}."""
     pairs = zip(template.split("{}"), [*parts, ""], strict=True)
-    return joined(piece for pair in pairs for piece in pair)
+    return joined(piece for pair in pairs for piece in pair if piece)
 
 
-# How each piece of a formula in plain ASCII reads in LaTeX and in HTML. The first match counts.
-_NOTATION = [
-    (r"(\d+)/(\d+)", r"\\frac{\1}{\2}", r'<span class="frac"><i>\1</i><b>/</b><i>\2</i></span>'),
-    (r"log2", r"\\log_2", "log<sub>2</sub>"),
-    (r"\^2", "^2", "<sup>2</sup>"),
-    (r"(?<=\d)e([+-]\d+)", r"\\cdot 10^{\1}", r"·10<sup>\1</sup>"),
-    (r"\balpha\b", r"\\alpha", "α"),
-    (r"[A-Za-z]\w*(?: [a-z]+)*", r"\\text{\g<0>}", r"\g<0>"),
-    (r"\.\.\.", r"\\cdots", "…"),
-    (r"\(", r"\\left(", "("),
-    (r"\)", r"\\right)", ")"),
-    (r"\*", r"\\cdot ", "·"),
-    ("~", r"\\approx ", "≈"),
-    ("<=", r"\\le ", "≤"),
-    ("<", r"\\lt ", "&lt;"),
-    (">", r"\\gt ", "&gt;"),
-    ("-", "-", "−"),
-]
-_PIECE = re.compile("|".join(f"(?P<p{n}>{row[0]})" for n, row in enumerate(_NOTATION)))
-
-
-def _translated(formula: str, column: int) -> str:
-    def translate(match: re.Match[str]) -> str:
-        row = _NOTATION[int(str(match.lastgroup)[1:])]
-        piece = re.compile(row[0]).match(formula, match.start())
-        assert piece is not None
-        return piece.expand(row[column])
-
-    return _PIECE.sub(translate, formula)
+def linked(words: Part, address: str) -> Markup:
+    """Words that lead to a step, on a page that has it."""
+    words = _marked(words)
+    return replace(words, html=f'<a data-to="{address}">{words.html}</a>')
 
 
 def maths(formula: str) -> Markup:
     """A formula of our own symbols and numbers, such as 1 - (3/10)^2."""
-    html = f'<span class="maths">{_translated(formula, 2)}</span>'
-    return Markup(formula, f"${_translated(formula, 1)}$", html)
+    tex = f"${translated(formula, 'latex').strip()}$"
+    return Markup(formula, tex, f'<span class="maths">{translated(formula, "html")}</span>', tex)
 
 
 def formulas(*lines: str) -> Markup:
@@ -106,28 +95,65 @@ def formulas(*lines: str) -> Markup:
     wrapper = textwrap.TextWrapper(TEXT_WIDTH, "    ", "        ", break_long_words=False)
     # A line breaks only before an equals sign or between two terms.
     glued = [re.sub(" (?![=~+-] )", "\0", line) for line in lines]
+    tex = [translated(line, "latex") for line in lines]
     return Markup(
         "\n".join(wrapper.fill(line).replace("\0", " ") for line in glued),
-        "\n\n".join(f"$$\n{_translated(line, 1)}\n$$" for line in lines),
+        "\n\n".join(f"$$\n{line}\n$$" for line in tex),
         "".join(f'<p class="formula">{maths(line).html}</p>' for line in lines),
+        "\n".join(f"\\formula{{{line}}}" for line in tex),
     )
 
 
-def heading(title: Part) -> Markup:
-    title = _marked(title)
-    return Markup(f"== {title.text} ==", f"## {title.markdown}", f"<h2>{title.html}</h2>")
+def heading(title: Part, level: int = 2) -> Markup:
+    title, rule = _marked(title), "=" * (4 - level)
+    return Markup(
+        f"{rule} {title.text} {rule}",
+        f"{'#' * level} {title.markdown}",
+        f"<h{level}>{title.html}</h{level}>",
+        f"\\{'sub' * (level - 1)}section*{{{title.latex}}}",
+    )
 
 
 def paragraph(*sentences: Part) -> Markup:
     whole = joined(filter(None, sentences), " ")
     text = textwrap.fill(whole.text, TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return Markup(text, whole.markdown, f"<p>{whole.html}</p>")
+    uncited = whole.uncited and paragraph(whole.uncited)
+    return Markup(text, whole.markdown, f"<p>{whole.html}</p>", whole.latex, uncited)
 
 
 def listing(lines: str) -> Markup:
     """A user's words on several lines, kept as they are."""
     indented = textwrap.indent(lines, "    ")
-    return Markup(indented, indented, f"<pre>{escape(lines)}</pre>")
+    tex = "\\\\\n".join(latex.escaped(line).replace(" ", "\\ ") for line in lines.split("\n"))
+    return Markup(indented, indented, f"<pre>{escape(lines)}</pre>", f"{{\\small\\name{{{tex}}}}}")
+
+
+def _html_table(cells: list[list[Markup]], right: Container[int]) -> str:
+    """A cell names its column, so that a narrow page can fold each row."""
+
+    def row(tag: str, parts: list[Markup]) -> str:
+        kind = {"*": ' class="chosen"', "=": ' class="tied"'}.get(parts[0].text, "")
+        inside = "".join(
+            f"<{tag}" + ' class="number"' * (j in right) + f' data-name="{escape(name.text)}">'
+            f"{cell.html}</{tag}>"
+            for j, (name, cell) in enumerate(zip(cells[0], parts, strict=True))
+        )
+        return f"<tr{kind}>{inside}</tr>"
+
+    body = "".join(row("td", parts) for parts in cells[1:])
+    return f'<div class="table"><table><thead>{row("th", cells[0])}</thead>{body}</table></div>'
+
+
+def _latex_table(cells: list[list[Markup]], right: Container[int]) -> str:
+    """A long table is set in parts, as one must fit on a page to be scaled to its width."""
+    head, *rows = (" & ".join(c.latex.replace("  ", r"\quad ") for c in row) for row in cells)
+    sides = "".join("lr"[column in right] for column in range(len(cells[0])))
+    return "\n".join(
+        f"\\fitted{{\\small\\begin{{tabular}}{{{sides}}}\n\\toprule\n{head} \\\\\n\\midrule\n"
+        + "".join(f"{row} \\\\\n" for row in rows[start : start + ROWS_ON_A_PAGE])
+        + "\\bottomrule\n\\end{tabular}}"
+        for start in range(0, len(rows), ROWS_ON_A_PAGE)
+    )
 
 
 def table(rows: Sequence[Sequence[Part]], right: Container[int] = ()) -> Markup:
@@ -135,26 +161,18 @@ def table(rows: Sequence[Sequence[Part]], right: Container[int] = ()) -> Markup:
     cells = [list(map(_marked, row)) for row in rows]
     sides = ["--:" if column in right else ":--" for column in range(len(cells[0]))]
     lines = [[cell.markdown.replace("|", "\\|") for cell in row] for row in cells]
-    markdown = [f"| {' | '.join(line)} |" for line in [lines[0], sides, *lines[1:]]]
-
-    def html(row: list[Markup], tag: str) -> str:
-        kind = {"*": ' class="chosen"', "=": ' class="tied"'}.get(row[0].text, "")
-        opening = [f'<{tag} class="number">' if side == "--:" else f"<{tag}>" for side in sides]
-        inside = "".join(f"{a}{cell.html}</{tag}>" for a, cell in zip(opening, row, strict=True))
-        return f"<tr{kind}>{inside}</tr>"
-
-    body = html(cells[0], "th") + "".join(html(row, "td") for row in cells[1:])
     return Markup(
         aligned([[cell.text for cell in row] for row in cells], right),
-        "\n".join(markdown),
-        f'<div class="table"><table>{body}</table></div>',
+        "\n".join(f"| {' | '.join(line)} |" for line in [lines[0], sides, *lines[1:]]),
+        _html_table(cells, right),
+        _latex_table(cells, right),
     )
 
 
 def folded(summary: str, block: Markup) -> Markup:
     """A block that the HTML keeps closed until it is wanted."""
     html = f"<details><summary>{escape(summary)}</summary>{block.html}</details>"
-    return Markup(block.text, block.markdown, html)
+    return replace(block, html=html)
 
 
 def asset(name: str, package: str = __name__) -> str:
@@ -166,12 +184,20 @@ class Document:
     """Some blocks. It prints as text, and a notebook shows it as HTML."""
 
     blocks: Sequence[Markup]
+    title: str = "exactree"
+
+    def without_clauses(self) -> Document:
+        return replace(self, blocks=[block.uncited or block for block in self.blocks])
 
     def to_text(self) -> str:
-        return "\n\n".join(block.text for block in self.blocks)
+        return "\n\n".join(block.text for block in self.blocks if block.text)
 
     def to_markdown(self) -> str:
-        return "\n\n".join(block.markdown for block in self.blocks) + "\n"
+        return "\n\n".join(block.markdown for block in self.blocks if block.markdown) + "\n"
+
+    def to_latex(self) -> str:
+        body = "\n\n".join(block.latex for block in self.blocks if block.latex)
+        return latex.document(asset("preamble.tex"), body)
 
     def _repr_html_(self) -> str:
         body = "".join(block.html for block in self.blocks)
@@ -179,8 +205,26 @@ class Document:
         return f'<style>{asset("document.css")}</style><div class="{classes}">{body}</div>'
 
     def to_html(self) -> str:
-        head = '<!doctype html><html lang="en"><meta charset="utf-8"><title>exactree</title>'
-        return f"{head}{self._repr_html_()}</html>\n"
+        return (
+            '<!doctype html><html lang="en"><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            f"<title>{escape(self.title)}</title>{self._repr_html_()}</html>\n"
+        )
 
     def __repr__(self) -> str:
         return self.to_text()
+
+
+def preview(names: Sequence[str], rows: Iterable[Iterable[object]], total: int = 0) -> str:
+    """Any cells as a table for a notebook. `total` counts the rows, if these are only the first."""
+
+    def words(cell: object) -> str:
+        if isinstance(cell, tuple):
+            return f"({', '.join(map(words, cell))})"
+        if isinstance(cell, float):
+            return repr(cell).removesuffix(".0")
+        return "?" if cell is None else str(cell)
+
+    cells = [[quoted(words(cell)) for cell in row] for row in rows]
+    rest = [paragraph(f"The first {len(cells):,} rows of {total:,}.")] * (total > len(cells))
+    return Document([table([list(map(quoted, names)), *cells]), *rest])._repr_html_()
