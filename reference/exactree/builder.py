@@ -20,6 +20,7 @@ from exactree.checks import whole
 from exactree.data import Counts, Label, Schema, as_dataset, majority
 from exactree.data.cells import plain
 from exactree.data.ingest import Column, column_index
+from exactree.dialects.options import edges_from
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import rational
 from exactree.tree import (
@@ -43,7 +44,17 @@ from exactree.tree import (
 Missing = int | str | None
 Weights = Iterable[Any] | Mapping[Any, Any]
 
-FIGURES = ("name", "rows", "weight", "errors", "impurity", "counts", "shares", "resolution")
+FIGURES: tuple[str, ...] = (
+    "name",
+    "rows",
+    "weight",
+    "errors",
+    "impurity",
+    "counts",
+    "shares",
+    "resolution",
+)
+FIGURES += ("offered", "value", "gain")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +72,8 @@ def leaf(label: Label | None = None, **figures: Any) -> Sketch:
     """A leaf. Any node may state `FIGURES`, which the audit then checks.
 
     `counts` and `shares` are by class: a sequence in the classes' order, or a mapping. Where
-    either is given, `label` defaults to the first majority.
+    either is given, `label` defaults to the first majority. `offered` lists the columns that the
+    node drew.
     """
     return Sketch(label, figures)
 
@@ -157,18 +169,21 @@ def _by_class(figure: Weights, classes: Sequence[Label]) -> Counts:
     return counts
 
 
-def _stated(figures: Mapping[str, Any], classes: Sequence[Label]) -> Stated | None:
+def _stated(figures: Mapping[str, Any], schema: Schema) -> Stated | None:
     stated: dict[str, Any] = {}
     for name, figure in figures.items():
         if name not in FIGURES:
             raise TreeError(f"unknown figure {name!r}; choose from {', '.join(FIGURES)}")
         if figure is None:
             continue
-        if name in {"name", "rows"}:
+        if name == "offered":
+            names = [attribute.name for attribute in schema.attributes]
+            stated[name] = tuple(int(column_index(plain(column), names)) for column in figure)
+        elif name in {"name", "rows"}:
             stated[name] = str(figure) if name == "name" else whole(0)(name, figure)
         else:
             is_table = name in {"counts", "shares"}
-            stated[name] = _by_class(figure, classes) if is_table else rational(figure)
+            stated[name] = _by_class(figure, schema.classes) if is_table else rational(figure)
     return Stated(**stated) if stated else None
 
 
@@ -194,7 +209,7 @@ def _route(missing: Missing, arity: int, swapped: bool) -> Route:
 def _node(sketch: Sketch, schema: Schema) -> tuple[Node, Sequence[Any]]:
     if not isinstance(sketch, Sketch):
         raise TreeError(f"expected leaf(...), cut(...) or by_value(...), not {sketch!r:.60}")
-    stated = _stated(sketch.figures, schema.classes)
+    stated = _stated(sketch.figures, schema)
     label = _label(sketch, stated, schema.classes)
     if sketch.test is None:
         return Leaf(label, (), stated), ()
@@ -210,11 +225,13 @@ def build_tree(
     *,
     describe: Callable[[Any], Sketch] | None = None,
     float32: bool = False,
+    edges: Any = None,
 ) -> Tree:
     """The tree below `root`, of any depth, for the training data X and y or for a `Schema`.
 
     `describe` turns one of the owner's nodes into a `leaf`, a `cut` or a `by_value`; without it,
-    the nodes are these already. `float32` says that values are rounded before any test.  [KIT-1]
+    the nodes are these already. `float32` says that values are rounded before any test.
+    `edges` are the bins: for each column its allowed thresholds, or None for any.  [KIT-1]
     """
     schema = X if isinstance(X, Schema) else as_dataset(X, y).schema
     branches: dict[object, object] = {}  # holding each item keeps its id from being used again
@@ -235,4 +252,7 @@ def build_tree(
         count += 1
         return node, children
 
-    return Tree(schema, flatten(root, expand), preprocessing=Preprocessing(float32=float32))
+    bins = None if edges is None else edges_from("edges", edges)
+    if isinstance(bins, str) or (bins is not None and len(bins) != len(schema.attributes)):
+        raise TreeError(f"edges needs an entry for each of the {len(schema.attributes)} columns")
+    return Tree(schema, flatten(root, expand), None, Preprocessing(float32=float32), edges=bins)

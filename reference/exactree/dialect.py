@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -17,6 +18,7 @@ from exactree.exact import Exact, Rational
 from exactree.geometry import Axes
 from exactree.parallel import Observer
 from exactree.tree import Condition, Hyperplane, Normal, Preprocessing, Recipe, Route, Tree, Voting
+from exactree.tree.structure import Edges
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,7 +37,7 @@ class Dialect:
     preprocessing: Preprocessing = field(default_factory=Preprocessing)
 
     # The candidates
-    directions: tuple[Finder, ...] = (Axes(),)
+    directions: tuple[Finder, ...] = (Axes(),)  # none: the user has waived them
     nominal_split: NominalRule | None = "binary"  # None: nominal columns are refused
     ordinal_split: OrdinalRule = "binary"
     separates: Callable[[float, float], bool] | None = None  # which neighbours on an axis are cut
@@ -67,6 +69,16 @@ class Dialect:
     pruning: Pruner | None = None
     pruners: Mapping[str, Pruner] = field(default_factory=dict, hash=False)  # own, for `prune=`
 
+    # What other learners do, which `audit` judges and `fit` does not grow
+    max_features: int | None = None  # the columns that each node draws
+    draws_past_constants: bool = False  # the draw goes on until some column varies
+    random_thresholds: bool = False  # each drawn column offers one threshold, drawn at random
+    edges: Edges | Literal["used"] | None = None
+    max_bins: int | None = None
+    cuts: tuple[Sequence[float] | None, ...] | None = None  # the last double left of each edge
+    impute: Literal["mean", "median", "zero"] | None = None
+    zero_weights_count: bool = False
+
     seed: int = 0
     voting: Voting = field(default_factory=Voting)
     precision: Rational = Fraction(1, 2**52)  # the float epsilon of a learner under audit
@@ -91,8 +103,12 @@ class Dialect:
         return self.ordinal_split if attribute.kind == "ordinal" else self.nominal_split or "binary"
 
     def has_cut(self, normal: Normal, below: float, above: float) -> bool:
-        """Whether a threshold may lie between two neighbouring values.  [SPLIT-4]"""
-        return normal.axis is None or self.separates is None or self.separates(below, above)
+        """Whether a threshold may lie between two neighbouring values.  [SPLIT-4] [BIN-1]"""
+        if normal.axis is None or self.random_thresholds:
+            return True
+        if self.cuts is not None and (cuts := self.cuts[normal.axis]) is not None:
+            return bisect_left(cuts, below) < bisect_left(cuts, above)
+        return self.separates is None or self.separates(below, above)
 
     @property
     def limits_size(self) -> bool:

@@ -1,8 +1,10 @@
 """The keyword options of `fit` and `audit`. Each checks its value and changes one rule."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass, replace
-from typing import Any, get_args
+from fractions import Fraction
+from typing import Any, Literal, get_args
 
 from exactree.checks import amount, choice, flag, inside, share, whole
 from exactree.criteria import CRITERIA, criterion_named
@@ -10,9 +12,11 @@ from exactree.dialect import Dialect, NominalRule, OrdinalRule, Pruner
 from exactree.dialects.c45.bounds import c45, j48
 from exactree.directions import finders_from
 from exactree.errors import OptionError
+from exactree.exact.decimals import rational
 from exactree.pruning import PRUNERS
 from exactree.pruning.bounds import Bound, binomial, wilson
 from exactree.tree.formulas import composites_from
+from exactree.tree.structure import Edges
 
 BOUNDS: dict[str, Bound] = {bound.__name__: bound for bound in (binomial, c45, j48, wilson)}
 
@@ -40,12 +44,46 @@ def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
 def _directions(dialect: Dialect, name: str, value: Any) -> Dialect:
     """Every normal then comes from these finders, so refinement must be asked for.  [TSDT-1]"""
     pruning = dialect.pruning and dialect.pruning.keeping_normals()
-    return replace(dialect, directions=finders_from(value), pruning=pruning)
+    is_waived = isinstance(value, str | list) and value in ("any", ["any"])
+    return replace(dialect, directions=() if is_waived else finders_from(value), pruning=pruning)
 
 
 def _composites(dialect: Dialect, name: str, value: Any) -> Dialect:
     preprocessing = replace(dialect.preprocessing, composites=composites_from(value))
     return replace(dialect, preprocessing=preprocessing)
+
+
+def edges_from(name: str, value: Any) -> Edges | Literal["used"]:
+    """From "used", a list or None for each column, or that list as JSON text.  [BIN-1]"""
+    if isinstance(value, str) and value == "used":
+        return "used"
+    try:
+        columns = json.loads(value) if isinstance(value, str) else value
+        return tuple(None if own is None else tuple(map(rational, own)) for own in columns)
+    except (TypeError, ValueError):
+        raise OptionError(
+            f'{name} must be "used", or for each column None or a list of finite numbers, '
+            f"not {value!r:.60}"
+        ) from None
+
+
+def _single_precision(dialect: Dialect, name: str, value: Any) -> Dialect:
+    """Sums and weights are floats of 24 bits, in place of 53.  [CONV-1]"""
+    return replace(dialect, precision=Fraction(1, 2**23 if flag(name, value) else 2**52))
+
+
+@dataclass(frozen=True, slots=True)
+class LeastGap:
+    """Neighbours are cut only if they lie farther apart than this.  [CONV-2]"""
+
+    gap: float
+
+    def __call__(self, below: float, above: float) -> bool:
+        return above - below > self.gap
+
+
+def _min_gap(dialect: Dialect, name: str, value: Any) -> Dialect:
+    return replace(dialect, separates=LeastGap(float(amount(name, value))))
 
 
 def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
@@ -110,7 +148,7 @@ PRUNER_SETTINGS: dict[str, Option] = {
 OPTIONS: dict[str, Option] = {
     "criterion": _rule(lambda _, value: criterion_named(value), " | ".join(CRITERIA)),
     "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
-    "directions": Option("the candidate normals", _directions),
+    "directions": Option("the candidate normals; for an audit, any", _directions),
     "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
     "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
     "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
@@ -131,7 +169,48 @@ OPTIONS: dict[str, Option] = {
     "drop_blank_rows": _part(
         "preprocessing", flag, "rpart: whether rows with no value are ignored"
     ),
+    "float32": _part("preprocessing", flag, "whether values are cast to single precision"),
+    "min_gap": Option("neighbouring values this close have no cut between them", _min_gap),
+    "single_precision": Option("audit: whether sums and weights are float32", _single_precision),
+    "max_features": _rule(whole(1), "audit: the columns that each node draws"),
+    "random_thresholds": _rule(flag, "audit: whether each column offers one random threshold"),
+    "edges": _rule(edges_from, 'audit: the bins, as "used" or as in [[0.5, 2], null]'),
+    "max_bins": _rule(whole(2), "audit: the most bins of a column"),
+    "impute": _rule(choice(["mean", "median", "zero"]), "audit: mean | median | zero"),
+    "zero_weights_count": _rule(flag, "audit: whether rows of weight 0 count towards limits"),
     "seed": Option("the seed of every random choice", _seed),
     "prune": Option(" | ".join(["none", *PRUNERS, "refined (tsdt)", "cp (rpart)"]), _pruner),
     **PRUNER_SETTINGS,
 }
+
+# Settings in which correct learners differ, to be tried on one that fails.
+CONVENTIONS: list[dict[str, Any]] = [
+    {"zero_gain": False},
+    {"criterion": "entropy"},
+    {"float32": True},
+    {"single_precision": True},
+    {"min_gap": 1e-7},
+    {"min_gap": 2.4e-7},
+    {"min_gap": 1e-5},
+    {"impute": "mean"},
+    {"impute": "median"},
+    {"impute": "zero"},
+    {"zero_weights_count": True},
+]
+
+_AUDITED_ONLY = [
+    "max_features",
+    "random_thresholds",
+    "edges",
+    "max_bins",
+    "impute",
+    "zero_weights_count",
+]
+
+
+def require_growable(rules: Dialect) -> None:
+    """Refuse to grow a tree by rules that only describe another learner's."""
+    names = [name for name in _AUDITED_ONLY if getattr(rules, name)]
+    if names or not rules.directions:
+        name = names[0] if names else 'directions="any"'
+        raise OptionError(f"{name} describes a learner under audit; exactree grows no tree by it")

@@ -31,7 +31,7 @@ def _unknown(what: str, name: object, known: Iterable[str]) -> OptionError:
 
 def _as_data(value: Any) -> Any:
     """An option's value as JSON data that means the same. Raises TypeError for an object."""
-    if isinstance(value, str | bool):
+    if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, numbers.Real | Decimal):
         number = rational(value)
@@ -67,6 +67,13 @@ def resolve(dialect: str | Dialect = "cart", /, **options: Any) -> Dialect:
         derived = OPTIONS[name].apply(derived, name, value)
     object.__setattr__(derived, "recipe", _recipe(base, given))
     return derived
+
+
+def changed(dialect: Dialect, **rules: Any) -> Dialect:
+    """A copy for an audit, which still names the options that the report lists.  [AUD-10]"""
+    copy = replace(dialect, **rules)
+    object.__setattr__(copy, "recipe", dialect.recipe)
+    return copy
 
 
 def resolve_for(tree: Tree, dialect: str | Dialect | None, options: Mapping[str, Any]) -> Dialect:

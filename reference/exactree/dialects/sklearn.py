@@ -63,5 +63,6 @@ SKLEARN = Dialect(
     separates=apart_in_single_precision,
     placement=HalvesAdded(),
     missing=LearntSide(),
+    draws_past_constants=True,
     pruners={"ccp": CostComplexity(risk="impurity", zero_prunes=False)},  # [SK-7]
 )

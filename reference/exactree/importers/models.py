@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactree.data import conformed
+from exactree.data.dataset import Dataset
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
+from exactree.dialects.registry import changed
 from exactree.errors import TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
 from exactree.oracle import Subject
+from exactree.oracle.normals import FOREIGN, is_oblique
 from exactree.tree import Tree
 
 
@@ -24,17 +27,33 @@ def subjects_of(
     if isinstance(getattr(model, "tree_", None), Tree):  # our own scikit-learn estimator
         model = model.tree_
     if isinstance(model, Tree):
-        rules = resolve_for(model, dialect, options)
-        return [Subject(model, conformed(model.schema, X, y, weights), rules)]
-    if hasattr(model, "tree_"):
-        return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
-    if sklearn_forest.is_forest(model):
-        return sklearn_forest.subjects_of(model, X, y, weights, dialect, options)
+        return [_subject_of(model, conformed(model.schema, X, y, weights), dialect, options)]
+    try:
+        if hasattr(model, "tree_"):
+            return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
+        if sklearn_forest.is_forest(model):
+            return sklearn_forest.subjects_of(model, X, y, weights, dialect, options)
+    except (AttributeError, TypeError) as error:
+        raise TreeError(
+            f"cannot read this {type(model).__name__} as one of scikit-learn's: {error}; "
+            "exactree.builder makes a Tree from any program's nodes"
+        ) from error
     if hasattr(model, "opset_import"):
         from exactree.importers import onnx_trees  # here, to keep `import exactree` quick
 
         return onnx_trees.subjects_of(model, X, y, weights, dialect, options)
     raise TreeError(f"cannot audit this {type(model).__name__}: {_advice(model)}")
+
+
+def _subject_of(
+    tree: Tree, data: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
+) -> Subject:
+    """An oblique tree that nobody gives any rules for is not held to the axes.  [DIR-12]"""
+    is_unnamed = dialect is None and tree.recipe is None and options.get("directions") is None
+    if is_unnamed and is_oblique(tree):
+        rules = resolve_for(tree, None, options)
+        return Subject(tree, data, changed(rules, directions=()), unchecked=(FOREIGN,))
+    return Subject(tree, data, resolve_for(tree, dialect, options))
 
 
 def _advice(model: Any) -> str:

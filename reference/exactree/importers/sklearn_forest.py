@@ -12,6 +12,9 @@ from exactree.dialect import Dialect
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
 from exactree.oracle import Subject
+from exactree.oracle.findings import Finding, Verdict
+
+_CHANGED = "; did the rows, or max_samples, change between its warm starts?"
 
 
 def is_forest(model: Any) -> bool:
@@ -61,8 +64,13 @@ def member_data(forest: Any, data: Dataset) -> Iterator[Dataset]:
 
 
 def _standalone(member: Any, forest: Any) -> Any:
-    """A member knows its classes and columns by position. Give a copy the forest's names."""
+    """A member knows its classes and columns by position. Give a copy the forest's names.
+
+    It gets the forest's settings too, unless a warm start may have changed those since.
+    """
     tree = copy.copy(member)
+    for name in () if forest.warm_start else set(forest.estimator_params) - {"random_state"}:
+        setattr(tree, name, getattr(forest, name))
     tree.classes_ = forest.classes_
     if hasattr(forest, "feature_names_in_"):
         tree.feature_names_in_ = forest.feature_names_in_
@@ -77,12 +85,19 @@ def subjects_of(
     dialect: str | Dialect | None,
     options: Mapping[str, Any],
 ) -> list[Subject]:
-    """Each tree with its own settings, which also say how much can be judged.  [IMPORT-2]"""
+    """Each tree on its own rows, and the answers of the forest as a whole.  [IMPORT-2]"""
     data = conformed(sklearn_tree.schema_of(forest), X, y, weights)
     if (fitted := getattr(forest, "_n_samples", len(data))) != len(data):
         raise DataError(f"the forest was fitted on {fitted:,} rows, but the data has {len(data):,}")
-    subjects = [
-        sklearn_tree.subject_of(_standalone(member, forest), rows, None, None, dialect, options)
-        for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True)
-    ]
-    return [replace(subject, member=index) for index, subject in enumerate(subjects)]
+    subjects: list[Subject] = []
+    for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True):
+        if forest.warm_start:
+            sklearn_tree.require_fitted_rows(member, rows, _CHANGED)
+        subject = sklearn_tree.member_of(_standalone(member, forest), rows, dialect, options)
+        subjects.append(replace(subject, member=len(subjects)))
+    first = sklearn_tree.with_answers(subjects[0], forest)
+    if len(subjects) != forest.n_estimators and not forest.warm_start:
+        message = f"the forest has {len(subjects):,} trees, and not {forest.n_estimators:,}"
+        miscount = Finding(Verdict.VIOLATES, "IMPORT-2", message, first.tree, 0)
+        first = replace(first, faults=(*first.faults, miscount))
+    return [first, *subjects[1:]]

@@ -1,5 +1,6 @@
 """A fitted scikit-learn DecisionTreeClassifier, read through its public attributes."""
 
+import contextlib
 import math
 import numbers
 import warnings
@@ -15,7 +16,7 @@ from exactree.data.schema import default_names
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.dialects.sklearn import SKLEARN
-from exactree.errors import TreeError
+from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.noise import Noise
@@ -107,6 +108,15 @@ def _row_count(setting: Any, rows: int) -> int:
     return int(setting) if isinstance(setting, numbers.Integral) else math.ceil(setting * rows)
 
 
+def _draw_size(setting: Any, width: int) -> int | None:
+    """The columns that a node draws, or None for all.  [SK-5]"""
+    if isinstance(setting, str):
+        size = int(math.log2(width) if setting == "log2" else math.sqrt(width))
+    else:
+        size = int(setting if isinstance(setting, numbers.Integral) else (setting or 1) * width)
+    return max(size, 1) if max(size, 1) < width else None
+
+
 def options_of(model: Any, rows: int) -> dict[str, Any]:
     """The model's settings as options of the sklearn dialect.  [SK-5]"""
     options = {
@@ -118,6 +128,8 @@ def options_of(model: Any, rows: int) -> dict[str, Any]:
         "min_weighted_gain": model.min_impurity_decrease,
         "max_leaves": model.max_leaf_nodes,
         "alpha": model.ccp_alpha,
+        "max_features": _draw_size(model.max_features, model.n_features_in_),
+        "random_thresholds": model.splitter == "random",
     }
     given = {name: value for name, value in options.items() if value}
     return {name: plain(value) for name, value in given.items()}
@@ -129,6 +141,13 @@ def tree_of(model: Any, schema: Schema, rows: int) -> Tree:
     return Tree(schema, nodes, Recipe("sklearn", options_of(model, rows)), Preprocessing(True))
 
 
+def _class_weight(weights: Mapping[Any, Any], label: Label) -> Rational:
+    """scikit-learn 1.9 finds the weight of a label such as '0' under the key 0.  [SK-6]"""
+    with contextlib.suppress(ValueError):
+        label = label if label in weights else int(label)
+    return rational(weights.get(label, 1))
+
+
 def class_weighted(data: Dataset, class_weight: Any) -> Dataset:
     """Each row's weight times its class's. "balanced" is N / (C × rows of the class).  [SK-6]"""
     if class_weight is None:
@@ -138,7 +157,7 @@ def class_weighted(data: Dataset, class_weight: Any) -> Dataset:
         sizes = Counter(data.labels)
         factors = {label: Fraction(len(data), len(sizes) * size) for label, size in sizes.items()}
     else:
-        factors = {j: rational(class_weight.get(name, 1)) for j, name in enumerate(data.classes)}
+        factors = {j: _class_weight(class_weight, name) for j, name in enumerate(data.classes)}
     return data.weighted([data.weight(row) * factors[c] for row, c in enumerate(data.labels)])
 
 
@@ -148,26 +167,20 @@ def narrowings(model: Any) -> list[tuple[Scope, str]]:
         name
         for name, value in model.get_params().items()
         if name not in _UNDERSTOOD and value is not None
-    )
+    ) + [f"splitter={model.splitter}"] * (model.splitter not in {"best", "random"})
     constraints = getattr(model, "monotonic_cst", None)
     settings = [
         (
-            model.splitter != "best",
-            Scope.LIMITS,
-            "the random splitter need not find the best split",
-        ),
-        (
-            model.max_features_ < model.n_features_in_,
-            Scope.THRESHOLDS,
-            "each node saw a random subset of the features, so only thresholds were judged",
-        ),
-        (
             constraints is not None and any(constraints),
             Scope.NOTHING,
-            "monotonic constraints change splits, labels and shares, so none was judged",
+            "monotonic constraints change splits, labels and shares; fit without them to settle it",
         ),
         (model.criterion not in _CRITERIA, Scope.NOTHING, f"the criterion {model.criterion!r}"),
-        (bool(unknown), Scope.COUNTS, f"splits, because of the unknown settings {unknown}"),
+        (
+            bool(unknown),
+            Scope.COUNTS,
+            f"splits, because of the unknown settings {unknown}; fit without them to settle it",
+        ),
     ]
     return [(scope, reason) for applies, scope, reason in settings if applies]
 
@@ -178,11 +191,22 @@ def _matrix(data: Dataset) -> Any:
     return numpy.array(data.table.columns).T
 
 
-def predictions_of(model: Any, data: Dataset) -> list[Label]:
-    """What the model's own `predict` says of the training rows."""
+def with_answers(subject: Subject, model: Any) -> Subject:
+    """The subject with what the model's `predict` and `predict_proba` say of the training rows."""
+    rows = _matrix(subject.data)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="X does not have valid feature names")
-        return list(model.predict(_matrix(data)).tolist())
+        answers, shares = model.predict(rows).tolist(), model.predict_proba(rows).tolist()
+    return replace(subject, predictions=answers, shares=shares)
+
+
+def require_fitted_rows(model: Any, data: Dataset, hint: str = "") -> None:
+    """Other rows than a model was fitted on are bad input, and no fault of the model."""
+    if (fitted := model.tree_.n_node_samples[0]) != len(data.counted):
+        raise DataError(
+            f"the tree was fitted on {fitted:,} rows of positive weight, but the data has "
+            f"{len(data.counted):,}{hint}"
+        )
 
 
 def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
@@ -195,6 +219,22 @@ def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
     return tree_of(twin, schema, len(data)) if schema.classes == schema_of(twin).classes else None
 
 
+def member_of(
+    model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
+) -> Subject:
+    """The model with its own settings, unless `dialect` or `options` name others."""
+    data = class_weighted(given, model.class_weight)
+    tree = tree_of(model, given.schema, len(data))
+    assert tree.recipe is not None
+    rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
+    narrowed = narrowings(model)
+    scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
+    reasons = tuple(reason for _, reason in narrowed)
+    refitted = _refitted(model, given, given.schema) if model.ccp_alpha and not narrowed else None
+    faults = tuple(not_finite_findings(model.tree_, tree, data))
+    return Subject(tree, data, rules, scope, reasons, refitted=refitted, faults=faults)
+
+
 def subject_of(
     model: Any,
     X: Any,
@@ -203,20 +243,6 @@ def subject_of(
     dialect: str | Dialect | None,
     options: Mapping[str, Any],
 ) -> Subject:
-    """The model with its own settings, unless `dialect` or `options` name others."""
-    schema = schema_of(model)
-    given = conformed(schema, X, y, weights)
-    data = class_weighted(given, model.class_weight)
-    tree = tree_of(model, schema, len(data))
-    assert tree.recipe is not None
-    rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
-    if model.splitter != "best":  # only the best splitter keeps away from close neighbours
-        rules = replace(rules, separates=None)
-    narrowed = narrowings(model)
-    scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
-    reasons = tuple(reason for _, reason in narrowed)
-    refitted = _refitted(model, given, schema) if model.ccp_alpha and not narrowed else None
-    predictions, faults = predictions_of(model, data), not_finite_findings(model.tree_, tree, data)
-    return Subject(
-        tree, data, rules, scope, reasons, predictions, refitted=refitted, faults=tuple(faults)
-    )
+    subject = member_of(model, conformed(schema_of(model), X, y, weights), dialect, options)
+    require_fitted_rows(model, subject.data)
+    return with_answers(subject, model)

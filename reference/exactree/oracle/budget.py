@@ -9,6 +9,7 @@ from itertools import pairwise
 from exactree.candidate import Split
 from exactree.exact import Exact, Rational
 from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.noise import LARGE, TOO_WIDE
 from exactree.oracle.visit import Visit
 from exactree.stopping import weighted_gain
 from exactree.tree import Branch, Tree
@@ -101,4 +102,9 @@ class Budget:
             yield Finding(Verdict.VIOLATES, "STOP-7", message, self.tree, 0)
         elif (fault := self._fault(self.waiting, 0)) is not None:
             firm = {i: w for i, w in self.waiting.items() if w.finding.verdict is Verdict.VIOLATES}
-            yield self._fault(firm, self.tolerance) or replace(fault, verdict=Verdict.ROUNDING)
+            excused = replace(fault, verdict=Verdict.ROUNDING)
+            if self.tolerance > LARGE and (fault.gap is None or fault.gap > LARGE):  # [AUD-11]
+                excused = replace(
+                    fault, verdict=Verdict.UNDECIDED, message=fault.message + TOO_WIDE
+                )
+            yield self._fault(firm, self.tolerance) or excused

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from exactree.candidate import Feature, Gap, Objection, Split, beaten_by
 from exactree.data import Records
 from exactree.dialect import Dialect, Search
+from exactree.geometry import Axes
+from exactree.oracle import draws
 from exactree.oracle.findings import Finding, Verdict
-from exactree.oracle.normals import is_listed, rival_normals
-from exactree.oracle.observed import Observed
+from exactree.oracle.noise import TOO_WIDE, is_large
+from exactree.oracle.normals import is_listed
 from exactree.oracle.subject import Scope
 from exactree.oracle.visit import Visit
-from exactree.splits import candidate_features
 from exactree.stopping import Stop, limit_on_gain, limit_on_node
-from exactree.tree import Branch, Hyperplane, Normal
-from exactree.two_stage import best_thresholds, hurdle, stage_two
+from exactree.tree import Branch, Hyperplane
+from exactree.two_stage import best_thresholds, hurdle, winners
 
 # Judges a node by two sets of rules: one for its own decision, and one for the alternatives.
 Judge = Callable[[Dialect, Dialect], Objection | None]
@@ -45,15 +47,32 @@ def selection_objection(
     return objection and replace(objection, message="another feature's threshold scores higher")
 
 
-def leaf_objection(visit: Visit, rules: Dialect) -> Objection | None:
+def leaf_objection(visit: Visit, features: Sequence[Feature], rules: Dialect) -> Objection | None:
     """A node that no rule stops is split.  [HUNT-6]"""
-    if stop_before_search(visit.records, visit.depth, rules):
+    records = visit.records
+    if stop_before_search(records, visit.depth, rules):
         return None
-    winners = stage_two(visit.search, rival_normals(visit), rules, ties=False)
-    if not winners or limit_on_gain(winners[0], visit.records, rules):
+    if draws.is_unknown(visit):
+        return draws.draw_objection(visit, None, features, rules)
+    splits = winners(visit.search, features, rules, ties=False)
+    if not rules.directions and (not splits or limit_on_gain(splits[0], records, rules)):
+        splits = _along_any_normal(visit, rules)
+    if not splits or limit_on_gain(splits[0], records, rules):
         return None
-    message = "no rule stops this leaf, so it should have been split"
-    return Objection("HUNT-6", message, better=winners[0])
+    return Objection("HUNT-6", "no rule stops this leaf, so it should have been split", splits[0])
+
+
+def _along_any_normal(visit: Visit, rules: Dialect) -> list[Split]:
+    """Where the normals are waived, the worst axis that varies stands for them.  [DIR-12]"""
+    records, splits = visit.records, []
+    if rules.min_gain > visit.noise.score(records, rules.criterion) or rules.min_weighted_gain:
+        return []  # a poorer normal could gain too little
+    for axis in Axes()(records, rules):
+        if draws.varies(visit, axis):
+            if not (best := winners(visit.search, [axis], rules, ties=False)[:1]):
+                return []
+            splits += best
+    return sorted(splits, key=lambda split: split.score(rules.criterion))
 
 
 def _limit_objection(visit: Visit, split: Split, rules: Dialect) -> Objection | None:
@@ -65,15 +84,18 @@ def _limit_objection(visit: Visit, split: Split, rules: Dialect) -> Objection | 
     return None
 
 
-def _choice_objection(visit: Visit, split: Split, rules: Dialect, scope: Scope) -> Objection | None:
-    """The split is among the optimal ones.  [GAIN-4]"""
-    features = [split.feature]
-    if scope >= Scope.SPLITS:
-        normals = rival_normals(visit)
-        if isinstance(split.feature, Normal) and not is_listed(split.feature, normals):
-            return Objection("TWO-2", "the test's normal is not among the candidates")
-        features = list(candidate_features(normals, visit.records))
-    return selection_objection(split, visit.search, features, rules)
+def _choice_objection(
+    visit: Visit, split: Split, features: Sequence[Feature] | None, rules: Dialect
+) -> Objection | None:
+    """The split is among the optimal ones; with no `features`, on its own feature.  [GAIN-4]"""
+    own, search = split.feature, visit.search
+    if features is not None and not is_listed(own, features):
+        return Objection("TWO-2", "the test's normal is not among the candidates")
+    if features is not None and not draws.is_unknown(visit):
+        return selection_objection(split, search, features, rules)
+    if not rules.random_thresholds and (found := selection_objection(split, search, [own], rules)):
+        return found
+    return None if features is None else draws.draw_objection(visit, split, features, rules)
 
 
 def _gain_objection(visit: Visit, split: Split, rules: Dialect) -> Objection | None:
@@ -90,6 +112,15 @@ def _is_within_noise(visit: Visit, objection: Objection) -> bool:
     )
 
 
+def _is_limit_met(visit: Visit, judge: Judge) -> bool:
+    """Whether it is enough to move the limits that are set, leaving purity and zero gain exact."""
+    rules = visit.rules
+    unset: dict[str, Any] = {} if rules.min_impurity else {"min_impurity": 0}
+    unset |= {} if rules.min_gain else {"min_gain": 0, "zero_gain": rules.zero_gain}
+    nudged = (replace(visit.noise.nudged(rules, visit.records, way), **unset) for way in (-1, 1))
+    return judge(*nudged) is None
+
+
 def weigh(visit: Visit, judge: Judge) -> tuple[Verdict, Objection] | None:
     """Judge exactly, and then see whether float error explains the objection.  [AUD-5]"""
     if (objection := judge(visit.rules, visit.rules)) is None:
@@ -99,19 +130,24 @@ def weigh(visit: Visit, judge: Judge) -> tuple[Verdict, Objection] | None:
         lasting = judge(lax, strict)
         if lasting is not None and not _is_within_noise(visit, lasting):
             return Verdict.VIOLATES, lasting
+    records, criterion = visit.records, objection.criterion or visit.rules.criterion
+    loss = objection.gap or (objection.better.score(criterion) if objection.better else 0)
+    if (
+        is_large(visit.noise.score(records, criterion) * records.weight, records)
+        and is_large(loss * records.weight, records)
+        and not _is_limit_met(visit, judge)
+    ):
+        return Verdict.UNDECIDED, replace(objection, message=objection.message + TOO_WIDE)
     return Verdict.ROUNDING, objection
 
 
-def branch_findings(visit: Visit, observed: Observed, scope: Scope) -> Iterator[Finding]:
+def branch_findings(
+    visit: Visit, split: Split, scope: Scope, features: Sequence[Feature] | None
+) -> Iterator[Finding]:
     """Each independent thing that is wrong with a branch's decision.  [AUD-1]"""
-    split = observed.split
-    if observed.flaw is not None:
-        yield visit.finding(Verdict.VIOLATES, observed.flaw, split)
-    if observed.flaw is not None or split is None:
-        return
     judges: list[Judge] = [lambda own, _: _limit_objection(visit, split, own)]
     if scope >= Scope.THRESHOLDS and not visit.records.is_pure:
-        judges.append(lambda _, others: _choice_objection(visit, split, others, scope))
+        judges.append(lambda _, others: _choice_objection(visit, split, features, others))
     judges.append(lambda own, _: _gain_objection(visit, split, own))
     for judge in judges:
         if (outcome := weigh(visit, judge)) is not None:
@@ -127,7 +163,13 @@ def convention_findings(visit: Visit, branch: Branch, split: Split) -> Iterator[
     """
     dialect, records, test = visit.rules, visit.records, branch.test
     gap = split.shape
-    if isinstance(test, Hyperplane) and isinstance(gap, Gap) and gap.above is not None:
+    is_placed = dialect.cuts is None and not dialect.random_thresholds
+    if (
+        is_placed
+        and isinstance(test, Hyperplane)
+        and isinstance(gap, Gap)
+        and gap.above is not None
+    ):
         clause = dialect.placement.objection(test, gap, records.data.counted)
         if clause is not None:
             message = f"the threshold cuts legally, but is not where {dialect.name} puts it"

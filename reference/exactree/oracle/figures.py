@@ -6,6 +6,7 @@ from fractions import Fraction
 from exactree.candidate import Objection
 from exactree.exact import Exact, Rational, distance
 from exactree.oracle.findings import Finding, Verdict, with_decimal
+from exactree.oracle.noise import TOO_WIDE, is_large
 from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Node, Stated
 from exactree.tree.text import shown, shown_counts
@@ -38,6 +39,8 @@ def label_findings(visit: Visit) -> Iterator[Finding]:
         f"{name} is not a majority of {whose} records, {shown_counts(records.unscaled(counts))}"
     )
     verdict = Verdict.ROUNDING if gap <= 2 * visit.noise.weight else Verdict.VIOLATES
+    if verdict is Verdict.ROUNDING and is_large(gap, records):
+        verdict, message = Verdict.UNDECIDED, message + TOO_WIDE
     yield visit.finding(verdict, Objection("HUNT-5" if records else "HUNT-3", message, gap=gap))
 
 
@@ -81,9 +84,16 @@ def _figures(visit: Visit) -> Iterator[Figure]:
 def figure_findings(visit: Visit) -> Iterator[Finding]:
     """Each stored figure is true, to within float error. One finding covers a node.  [AUD-3]"""
     for what, stored, true, error in _figures(visit):
-        if stored != true and (gap := distance(true, stored)) > error:
-            message = (
-                f"the stored {what} is {float(stored):.17g}; the rows give {with_decimal(true)}"
-            )
-            yield visit.finding(Verdict.VIOLATES, Objection("AUD-3", message, gap=gap))
-            return
+        if stored == true:
+            continue
+        gap, verdict = distance(true, stored), Verdict.VIOLATES
+        if gap <= error:
+            resolution = visit.node.stated.resolution if visit.node.stated else 0
+            unit = visit.records.weight if what.startswith(("share", "impurity")) else 1
+            if not visit.noise.weight or not is_large((gap - resolution) * unit, visit.records):
+                continue
+            verdict = Verdict.UNDECIDED
+        message = f"the stored {what} is {float(stored):.17g}; the rows give {with_decimal(true)}"
+        message += TOO_WIDE * (verdict is Verdict.UNDECIDED)
+        yield visit.finding(verdict, Objection("AUD-3", message, gap=gap))
+        return

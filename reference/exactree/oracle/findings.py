@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -66,6 +67,12 @@ class Finding:
     gap: Exact | None = None
     member: int | None = None
 
+    def unproved(self, caveat: str) -> Finding:
+        """A violation that rests on something open is undecided."""
+        if self.verdict is not Verdict.VIOLATES:
+            return self
+        return replace(self, verdict=Verdict.UNDECIDED, message=self.message + caveat)
+
     @property
     def path(self) -> list[str]:
         """The conditions that lead from the root to the node."""
@@ -99,3 +106,8 @@ class Finding:
             "better": self.better and self.better.to_fields(),
             "gap": None if self.gap is None else exact_text(self.gap),
         }
+
+
+def worst(findings: Iterable[Finding]) -> Verdict:
+    verdicts = {finding.verdict for finding in findings}
+    return max(verdicts, key=list(Verdict).index, default=Verdict.CONFORMS)

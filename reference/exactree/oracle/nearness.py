@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from exactree.data import Table
 from exactree.exact import Rational, decimal_value
-from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.findings import Finding
 from exactree.tree import Branch, Hyperplane, Tree
 from exactree.tree.routing import router
 
@@ -89,9 +88,4 @@ def in_doubt(findings: Iterable[Finding], tree: Tree, near: dict[int, list[int]]
         if tree.parents.get(index) in doubted:
             doubted.add(index)
     caveat = ", unless floating point sent a row the other way here or above"
-    return [
-        replace(finding, verdict=Verdict.UNDECIDED, message=finding.message + caveat)
-        if finding.verdict is Verdict.VIOLATES and finding.tree is tree and finding.node in doubted
-        else finding
-        for finding in findings
-    ]
+    return [f.unproved(caveat) if f.tree is tree and f.node in doubted else f for f in findings]

@@ -12,10 +12,20 @@ from exactree.criteria import Criterion, entropy
 from exactree.data import Records
 from exactree.dialect import Dialect, Search, Selection
 from exactree.exact import Rational
+from exactree.exact.logs import Exact
 from exactree.two_stage import winners
 
 # Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
 _ENTROPY_SLOPE = 64
+
+# Rounding excuses no loss above this share of the whole weight.
+LARGE = Fraction(1, 1000)
+TOO_WIDE = "; float error could explain so large a loss, and only sums of higher precision can tell"
+
+
+def is_large(mass: Exact, records: Records) -> bool:
+    """Whether a loss, or a float error, is too much to be called rounding.  [AUD-11]"""
+    return mass > LARGE * records.data.total_weight
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from exactree.candidate import Feature
 from exactree.dialect import Dialect
 from exactree.directions import Axes, Estimated, Fixed
 from exactree.oracle.subject import Scope, Subject
@@ -10,11 +11,11 @@ from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Hyperplane, Node, Normal, Tree
 from exactree.two_stage import stage_one
 
-_UNRECORDED = (
-    "the choice of normal at {count:,} of {total:,} branches: the tree is oblique and records no "
-    "candidates there, so each threshold was judged along its own normal alone"
+_WAIVED = "the choice of normals: each threshold was judged along its own normal"
+FOREIGN = (
+    "the choice of normals, as the tree is oblique by a stage one that is not ours; give its "
+    'normals or its finder as `directions`, or waive them by directions="any"'
 )
-_LEAVES = "whether each leaf had to stop, as stage one's candidates there are unknown"
 
 
 def _own_normals(node: Node) -> list[Normal]:
@@ -23,60 +24,54 @@ def _own_normals(node: Node) -> list[Normal]:
     return []
 
 
-def _is_foreign(tree: Tree, branches: list[Branch], dialect: Dialect) -> bool:
-    """Whether a tree is oblique by a stage one that the dialect does not describe."""
-    finders = dialect.directions
-    normals = (normal for branch in branches for normal in (*_own_normals(branch), *branch.normals))
-    if all(normal.axis is not None for normal in normals):
+def is_oblique(tree: Tree) -> bool:
+    return any(normal.axis is None for node in tree.nodes for normal in _own_normals(node))
+
+
+def _is_foreign(tree: Tree, dialect: Dialect) -> bool:
+    """No other program finds the very normals of our finders, and our trees record theirs."""
+    if not any(isinstance(finder, Estimated) for finder in dialect.directions):
         return False
-    if not all(isinstance(finder, Axes | Estimated) for finder in finders):
-        return False  # the user has said what the candidates were
-    if tree.recipe is None or (
-        dialect.pruning and dialect.pruning.keeping_normals() is not dialect.pruning
-    ):
-        return tree.recipe is None
-    # No other program's floats give the very normals of our finders, and our trees record theirs.
-    estimates = any(isinstance(finder, Estimated) for finder in finders)
-    return estimates and not any(branch.normals for branch in branches)
+    turns = dialect.pruning is not None and dialect.pruning.keeping_normals() is not dialect.pruning
+    is_ours = tree.recipe is not None and turns
+    records = any(isinstance(node, Branch) and node.normals for node in tree.nodes)
+    return is_oblique(tree) and not is_ours and not records
 
 
 def with_known_normals(subject: Subject) -> Subject:
-    """Narrow the audit of an oblique tree whose stage one nobody has described.  [DIR-12]"""
-    tree, dialect = subject.tree, subject.dialect
-    branches = [node for node in tree.nodes if isinstance(node, Branch)]
-    if not _is_foreign(tree, branches, dialect):
+    """Leave out the choice of normals, where that is waived or cannot be known.  [DIR-12]"""
+    rules = subject.dialect
+    if _is_foreign(subject.tree, rules):
+        pruning = rules.pruning and rules.pruning.keeping_normals()
+        rules = replace(rules, directions=(), pruning=pruning)
+        subject = replace(subject, dialect=rules, unchecked=(*subject.unchecked, FOREIGN))
+    if rules.directions:
         return subject
-    if dialect.pruning is not None:
-        dialect = replace(dialect, pruning=dialect.pruning.keeping_normals())
-    bare = sum(not branch.normals for branch in branches)
-    reasons = [_UNRECORDED.format(count=bare, total=len(branches))] * bool(bare) + [_LEAVES]
+    is_pruned = rules.pruning is not None or rules.collapse is not None
+    waiver = _WAIVED + "; and what was pruned, as that depends on them" * is_pruned
     return replace(
         subject,
-        dialect=replace(dialect, directions=()),
-        scope=min(subject.scope, Scope.SPLITS),
-        unchecked=(*subject.unchecked, *reasons),
+        scope=min(subject.scope, Scope.SPLITS) if is_pruned else subject.scope,
+        waived=(*subject.waived, *[waiver] * (FOREIGN not in subject.unchecked)),
     )
 
 
-def rival_normals(visit: Visit) -> Sequence[Normal]:
-    """Stage one's list at the node. A recorded list stands in for the finders that compute.
-
-    [TWO-2] [DIR-11]
-    """
+def rival_normals(visit: Visit) -> tuple[Sequence[Normal], bool]:
+    """Stage one's list at the node; and whether the tree records another.  [TWO-2] [DIR-11]"""
     rules, node = visit.rules, visit.node
-    finders = rules.directions
     recorded = node.normals if isinstance(node, Branch) else ()
-    if not finders:  # the tree is foreign
-        return recorded or _own_normals(node)
-    given = [finder for finder in finders if isinstance(finder, Axes | Fixed)] if recorded else []
-    if not recorded or len(given) == len(finders):
-        return stage_one(visit.records, rules)
+    if not rules.directions:
+        return recorded or _own_normals(node), False
+    normals = stage_one(visit.records, rules)
+    given = [finder for finder in rules.directions if isinstance(finder, Axes | Fixed)]
+    if not recorded or len(given) == len(rules.directions) or recorded == tuple(normals):
+        return normals, False
     listed = [normal for finder in given for normal in finder(visit.records, rules)]
-    return list(dict.fromkeys([*listed, *recorded]))
+    return list(dict.fromkeys([*listed, *recorded])), True
 
 
-def is_listed(normal: Normal, normals: Sequence[Normal]) -> bool:
-    """Whether a normal is parallel to one in the list.  [TWO-2]"""
-    if normal.axis is not None:
-        return normal.axis in [other.axis for other in normals]
-    return normal.direction in [other.direction for other in normals]
+def is_listed(feature: Feature, features: Sequence[Feature]) -> bool:
+    """Whether a feature is in the list, or is parallel to a normal in it.  [TWO-2]"""
+    if isinstance(feature, int) or feature.axis is not None:
+        return feature in features
+    return feature.direction in [w.direction for w in features if isinstance(w, Normal)]

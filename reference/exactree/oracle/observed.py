@@ -49,6 +49,8 @@ def _form_flaw(test: Condition, split: Split, records: Records, rules: Dialect) 
     if isinstance(shape, Gap):
         assert isinstance(test, Hyperplane)
         if shape.above is not None and not rules.has_cut(test.normal, shape.below, shape.above):
+            if rules.cuts is not None and rules.cuts[test.normal.axis or 0] is not None:
+                return Objection("BIN-1", "no edge of the column's bins makes this cut")
             return Objection("SPLIT-4", "the dialect has no cut between two values so close")
         return None
     assert isinstance(test, Grouping)

@@ -1,13 +1,14 @@
 """What is put before the audit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from exactree.data import Dataset, Label
 from exactree.dialect import Dialect
 from exactree.oracle.findings import Finding
 from exactree.tree import Tree
+from exactree.tree.text import shown
 
 
 class Scope(IntEnum):
@@ -21,6 +22,16 @@ class Scope(IntEnum):
     ALL = 5  # each leaf had to stop
 
 
+# What each level adds to the one before it.
+_CHECKS = (
+    "counts and labels",
+    "the limits",
+    "the thresholds",
+    "the choice of column or normal",
+    "the leaves and the pruning",
+)
+
+
 @dataclass(frozen=True)
 class Subject:
     """A tree, the data that it was grown on (under the tree's schema), and its rules."""
@@ -29,9 +40,33 @@ class Subject:
     data: Dataset
     dialect: Dialect
     scope: Scope = Scope.ALL
-    unchecked: tuple[str, ...] = ()  # why the scope is narrow, and anything else left unchecked
-    predictions: Sequence[Label] | None = field(default=None, repr=False)  # the model's, on `data`
+    unchecked: tuple[str, ...] = ()  # what cannot be judged, and what would settle it
+    # The model's own answers on `data`. The first tree of an ensemble holds the whole ensemble's.
+    predictions: Sequence[Label] | None = field(default=None, repr=False)
+    shares: Sequence[Sequence[float]] | None = field(default=None, repr=False, kw_only=True)
+    waived: tuple[str, ...] = field(default=(), kw_only=True)  # what the user left out
     unpruned: Tree | None = None  # the very tree that was pruned, on the user's word
     refitted: Tree | None = None  # a guess at it, which can confirm but never refute
     member: int | None = None  # its place in an ensemble
     faults: tuple[Finding, ...] = ()  # what an importer found while reading, such as a stored NaN
+
+    def with_waiver(self) -> "Subject":
+        """A narrow scope with no other reason is the user's own wish.  [AUD-7]"""
+        if self.scope is Scope.ALL or self.unchecked or self.waived:
+            return self
+        return replace(self, waived=(", ".join(_CHECKS[self.scope :]),))
+
+    def rules_in_words(self) -> tuple[str, ...]:
+        """The options in force, with those that the tree's own file sets.  [AUD-10]"""
+        rules, preprocessing = self.dialect, self.tree.preprocessing
+        options = rules.recipe.options if rules.recipe else {}
+        words = [f"{name}={shown(value)}" for name, value in options.items() if name != "edges"]
+        if preprocessing.float32 and not rules.preprocessing.float32:
+            words.append("values in single precision, as the tree says")
+        if preprocessing.drop_blank_rows and not rules.preprocessing.drop_blank_rows:
+            words.append("rows with no value left out, as the tree says")
+        if preprocessing.composites != rules.preprocessing.composites:
+            words += [f"the tree's composite {shown(str(c))}" for c in preprocessing.composites]
+        if rules.edges is not None or self.tree.edges is not None:
+            words.append("the tree's own edges" if rules.edges is None else "the given edges")
+        return tuple(words)

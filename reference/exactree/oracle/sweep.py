@@ -13,6 +13,7 @@ from itertools import accumulate, pairwise
 from operator import add, sub
 
 from exactree.candidate import Feature, Gap, Split
+from exactree.criteria import Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect, Engine
 from exactree.oracle.statistics import ClassWeights, Statistic
@@ -49,6 +50,7 @@ class Sweep:
     inherited: dict[int, list[int]] = field(default_factory=dict)  # the parent's `orders`
     orders: dict[int, list[int]] = field(default_factory=dict)  # by axis: the known rows, sorted
     _rows: set[int] = field(default_factory=set)
+    _statistics: dict[Criterion, Statistic | None] = field(default_factory=dict)
 
     def contenders(
         self,
@@ -62,7 +64,7 @@ class Sweep:
     ) -> list[Split]:
         """Every candidate whose float score is within its error of the best.  [SWEEP-3]"""
         records = self.records
-        if (statistic := ClassWeights.of(records, rules.criterion)) is None:
+        if (statistic := self._statistic(rules)) is None:
             return Definition(records).contenders(features, rules)
         weight = sum(records.scaled_counts)
         margin = 2 * statistic.error + slack * weight
@@ -88,6 +90,11 @@ class Sweep:
             kept = sorted([cut for score, cut in cuts if score >= best - margin])
             found += [(place, split) for split in _splits(ordering, kept, statistic)]
         return [split for _, split in sorted(found, key=lambda pair: (pair[0], pair[1].rank))]
+
+    def _statistic(self, rules: Dialect) -> Statistic | None:
+        if rules.criterion not in self._statistics:
+            self._statistics[rules.criterion] = ClassWeights.of(self.records, rules.criterion)
+        return self._statistics[rules.criterion]
 
     def _best_cuts(
         self, ordering: Ordering, scores: list[float], rules: Dialect, best: float, margin: float
@@ -147,6 +154,32 @@ class Sweep:
         elif varies:
             aside = self.records.weigh(absent)
             yield Ordering(normal, projection, known, range(1, len(known)), None, aside)
+
+    def worst_cut(self, normal: Normal, rules: Dialect, bar: float) -> tuple[list[Split], float]:
+        """The worst that a random threshold can do, unless it can fail to make a candidate; and
+        the share of the values' range in which it scores at most `bar`, or fails.  [DRAW-4]"""
+        statistic, orderings = self._statistic(rules), list(self._orderings(normal, rules))
+        if statistic is None or not orderings:
+            return [], 1.0
+        most = bar * sum(self.records.scaled_counts) + 2 * statistic.error
+        draws: list[tuple[float, int, int, float]] = []  # score, ordering, cut, width of the gap
+        for j, ordering in enumerate(orderings):
+            values = list(map(ordering.projection.values.__getitem__, ordering.rows))
+            scores, allowed = statistic.scores(ordering.rows), self._large_enough(ordering, rules)
+            draws += [
+                (scores[cut - 1] if cut in allowed else -math.inf, j, cut, b / 2 - a / 2)
+                for cut in ordering.cuts
+                if (a := values[cut - 1]) != (b := values[cut])
+            ]
+        projection, known = self._sorted(normal)
+        ends = projection.values[known[0]], projection.values[known[-1]]
+        if len(orderings) == 1 and rules.separates and not rules.separates(*ends):
+            return [], 1.0
+        score, j, cut, _ = min(draws)
+        share = float(score <= most)
+        if share and len(orderings) == 1 and (span := sum([draw[3] for draw in draws])):
+            share = sum([width for each, _, _, width in draws if each <= most]) / span
+        return [] if score == -math.inf else list(_splits(orderings[j], [cut], statistic)), share
 
     def known(self, normal: Normal) -> tuple[int, int]:
         _, order = self._sorted(normal)

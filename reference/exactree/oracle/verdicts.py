@@ -3,67 +3,92 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from exactree.data import Dataset, Label
 from exactree.dialect import Engine
-from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle import inputs
+from exactree.oracle.bins import Binned, edge_findings, share_lost, with_bins
+from exactree.oracle.draws import Draw, fairness_findings
+from exactree.oracle.findings import Finding, Verdict, worst
 from exactree.oracle.nearness import in_doubt, near_notes, near_rows
 from exactree.oracle.normals import with_known_normals
+from exactree.oracle.predictions import prediction_findings
 from exactree.oracle.pruned import audit_pruned
 from exactree.oracle.report import Report
 from exactree.oracle.subject import Subject
 from exactree.oracle.sweep import SWEEP
 from exactree.parallel import Observer, run_each
-from exactree.tree import Tree
-from exactree.tree.prediction import arrivals, labels
-from exactree.tree.text import shown
 from exactree.two_stage import DEFINITION
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-
-def prediction_findings(tree: Tree, data: Dataset, answers: Sequence[Label]) -> Iterator[Finding]:
-    """The model's own `predict` agrees with the tree that it exported.  [AUD-4]"""
-    expected = [tree.schema.classes[label] for label in labels(tree, data.table)]
-    wrong = [row for row, (a, b) in enumerate(zip(answers, expected, strict=True)) if a != b]
-    if wrong:
-        row = wrong[0]
-        node = next(index for index, rows, _ in arrivals(tree, data.table) if row in rows)
-        message = (
-            f"the model predicts {shown(answers[row])} for row {row + 1}, but its tree gives "
-            f"{shown(expected[row])}; they differ on {len(wrong):,} of {len(data):,} rows"
-        )
-        yield Finding(Verdict.VIOLATES, "AUD-4", message, tree, node)
+_IMPUTED = ", unless floating point put an imputed mean on the other side of a value"
 
 
-def _examine(subject: Subject, engine: Engine) -> tuple[list[Finding], list[str], list[str]]:
-    """One tree's findings, what was left unchecked in it, and any notes on it."""
-    subject = with_known_normals(subject)
-    tree, dialect = subject.tree, subject.dialect
-    if dialect.preprocessing.float32:
-        tree = replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
-    data = tree.preprocessing.prepare(subject.data)
-    findings, unchecked = audit_pruned(replace(subject, tree=tree, data=data), engine)
-    if dialect.pruning is not None:
-        for index, objection in dialect.pruning.objections(tree, data, dialect, engine.alone()):
+@dataclass
+class _Outcome:
+    """What the audit of one tree adds to the report."""
+
+    findings: list[Finding]
+    unchecked: list[str]
+    waived: Sequence[str]
+    notes: list[str]
+    events: list[object]
+
+
+def _examine(subject: Subject, engine: Engine) -> _Outcome:
+    subject = with_known_normals(subject.with_waiver())
+    tree, rules, events = subject.tree, subject.dialect, list[object]()
+
+    def observer(event: object) -> None:
+        if not isinstance(event, Draw | Binned):
+            engine.announce(event)
+        elif event.tree is tree:
+            events.append(event)
+
+    given = tree.preprocessing.prepare(subject.data)
+    data = inputs.as_seen(given, rules)
+    findings, unchecked = audit_pruned(
+        replace(subject, data=data), replace(engine, observer=observer)
+    )
+    if rules.pruning is not None:
+        for index, objection in rules.pruning.objections(tree, data, rules, engine.alone()):
             clause, message, gap = objection.clause, objection.message, objection.gap
             findings.append(Finding(Verdict.VIOLATES, clause, message, tree, index, gap=gap))
-    if subject.predictions is not None:
-        findings += prediction_findings(tree, data, subject.predictions)
-    near = near_rows(tree, data.table, dialect.precision)
-    findings = [*subject.faults, *in_doubt(findings, tree, near)]
+    findings += inputs.route_findings(tree, given.table, rules)
+    if findings and inputs.is_fill_open(given.table, rules):
+        findings = [finding.unproved(_IMPUTED) for finding in findings]
+    near = near_rows(tree, data.table, rules.precision)
+    findings = [*subject.faults, *edge_findings(tree, data, rules), *in_doubt(findings, tree, near)]
     findings = [replace(finding, member=subject.member) for finding in findings]
-    return findings, [*subject.unchecked, *unchecked], list(near_notes(near))
+    unchecked = [*subject.unchecked, *unchecked]
+    return _Outcome(findings, unchecked, subject.waived, near_notes(near), events)
 
 
-def _examine_member(
-    shared: tuple[Sequence[Subject], Engine], member: int
-) -> tuple[list[Finding], list[str], list[str]]:
-    subjects, engine = shared
-    return _examine(subjects[member], engine)
+def _examine_member(shared: tuple[list[list[Subject]], Engine], member: int) -> _Outcome:
+    """A tree is given the kindest of its readings."""
+    readings, engine = shared
+    outcomes = [_examine(subject, engine) for subject in readings[member]]
+    return min(outcomes, key=lambda outcome: list(Verdict).index(worst(outcome.findings)))
+
+
+def _answer_findings(subjects: Sequence[Subject]) -> Iterator[Finding]:
+    first = subjects[0]
+    if first.predictions is not None or first.shares is not None:
+        table = inputs.as_seen(first.tree.preprocessing.prepare(first.data), first.dialect).table
+        trees, precision = [subject.tree for subject in subjects], first.dialect.precision
+        yield from prediction_findings(trees, table, first.predictions, first.shares, precision)
+
+
+def _cast(subject: Subject) -> Subject:
+    """A tree under rules that cast to single precision reads its values so."""
+    tree = subject.tree
+    if not subject.dialect.preprocessing.float32 or tree.preprocessing.float32:
+        return subject
+    preprocessing = replace(tree.preprocessing, float32=True)
+    return replace(subject, tree=replace(tree, preprocessing=preprocessing))
 
 
 def audit_subjects(
@@ -78,14 +103,23 @@ def audit_subjects(
     engine = DEFINITION if definition else SWEEP
     if len(subjects) == 1 or executor is None:
         engine = replace(engine, observer=observer, executor=executor)
-    outcomes = list(run_each(executor, _examine_member, (subjects, engine), range(len(subjects))))
-    findings = [finding for found, _, _ in outcomes for finding in found]
+    rules, subjects = subjects[0].rules_in_words(), list(map(_cast, subjects))
+    shared = with_bins(subjects), engine
+    outcomes = list(run_each(executor, _examine_member, shared, range(len(subjects))))
+    events = [event for outcome in outcomes for event in outcome.events]
+    findings = [finding for outcome in outcomes for finding in outcome.findings]
+    findings += _answer_findings(subjects)
+    if worst(findings) is not Verdict.VIOLATES:
+        findings += fairness_findings([event for event in events if isinstance(event, Draw)])
     return Report(
         subjects[0].dialect.name,
         sum(subject.tree.node_count for subject in subjects),
         tuple(finding for finding in findings if finding.verdict is not Verdict.CONFORMS),
         tuple(finding for finding in findings if finding.verdict is Verdict.CONFORMS),
-        tuple(dict.fromkeys(reason for _, reasons, _ in outcomes for reason in reasons)),
-        tuple(dict.fromkeys(note for _, _, notes in outcomes for note in notes)),
+        tuple(dict.fromkeys(reason for outcome in outcomes for reason in outcome.unchecked)),
+        tuple(dict.fromkeys(note for outcome in outcomes for note in outcome.notes)),
         strict,
+        tuple(dict.fromkeys(reason for outcome in outcomes for reason in outcome.waived)),
+        rules,
+        share_lost([event for event in events if isinstance(event, Binned)]),
     )

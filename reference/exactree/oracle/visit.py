@@ -6,7 +6,7 @@ from exactree.candidate import Objection, Split
 from exactree.conventions import BestChild
 from exactree.criteria import Criterion
 from exactree.data import Records
-from exactree.dialect import Dialect, Search
+from exactree.dialect import Dialect, Engine, Search
 from exactree.errors import OracleError
 from exactree.oracle.findings import Evidence, Finding, Verdict
 from exactree.oracle.noise import Noise
@@ -25,6 +25,7 @@ class Visit:
     parent_counts: tuple[int, ...]
     noise: Noise
     rules: Dialect
+    engine: Engine
 
     @property
     def node(self) -> Node:

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from exactree.candidate import Objection
+from exactree.candidate import Feature, Objection, Split
 from exactree.data import Dataset, Records
 from exactree.dialect import Dialect, Engine, Search
 from exactree.errors import CapacityError, UndecidedError
+from exactree.oracle import draws
+from exactree.oracle.bins import note_binning
 from exactree.oracle.budget import Budget, Waiting
-from exactree.oracle.decisions import branch_findings, convention_findings, leaf_objection, weigh
+from exactree.oracle.decisions import (
+    branch_findings,
+    convention_findings,
+    leaf_objection,
+    stop_before_search,
+    weigh,
+)
 from exactree.oracle.figures import figure_findings, label_findings
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.noise import Noise
@@ -27,38 +35,72 @@ from exactree.parallel import (
     is_worth_sharing,
     over_subtrees,
 )
-from exactree.splits import condition_for
+from exactree.splits import candidate_features, condition_for
 from exactree.tree import Branch, Tree, partition
-from exactree.two_stage import stage_two
+from exactree.two_stage import winners
+
+_OTHER_NORMALS = (
+    "the branch records other candidates than the finders give, and was judged by those; name the "
+    'finder that grew it, or waive the normals by directions="any"'
+)
+_UNRANKED = "this rule does not rank the columns one by one; state the drawn columns as `offered`"
 
 
-def _leaf_findings(visit: Visit, budget: Budget | None) -> Iterator[Finding]:
-    if (outcome := weigh(visit, lambda _, others: leaf_objection(visit, others))) is None:
+def _leaf_findings(
+    visit: Visit, features: Sequence[Feature], budget: Budget | None
+) -> Iterator[Finding]:
+    if (outcome := weigh(visit, lambda _, others: leaf_objection(visit, features, others))) is None:
         return
     finding, better = visit.finding(*outcome), outcome[1].better
     if budget is None or better is None:
         yield finding
         return
-    winners = stage_two(visit.search, rival_normals(visit), visit.rules)
-    arity = max(condition_for(split, visit.records, visit.rules).arity for split in winners)
-    budget.note(visit, winners[0])
+    tied = [] if draws.is_unknown(visit) else winners(visit.search, features, visit.rules)
+    arity = max(condition_for(s, visit.records, visit.rules).arity for s in [better, *tied])
+    budget.note(visit, better)
     budget.waiting[visit.index] = Waiting(finding, arity)
 
 
 def _decision_findings(
     visit: Visit, parts: list[Records], scope: Scope, budget: Budget | None
 ) -> Iterator[Finding]:
-    node = visit.node
-    if not isinstance(node, Branch):
-        if scope is Scope.ALL:
-            yield from _leaf_findings(visit, budget)
+    node, records, rules, split = visit.node, visit.records, visit.rules, None
+    must_stop = stop_before_search(records, visit.depth, rules)
+    if isinstance(node, Branch):
+        observed = observe(node.test, node.missing, records, rules, parts)
+        split, flaw = observed.split, observed.flaw
+    elif scope < Scope.ALL or must_stop:
         return
-    observed = observe(node.test, node.missing, visit.records, visit.rules, parts)
-    yield from branch_findings(visit, observed, scope)
-    if observed.split is not None and scope >= Scope.THRESHOLDS:
-        yield from convention_findings(visit, node, observed.split)
+    else:
+        flaw = None
+    features = None
+    if flaw := flaw or draws.offer_objection(visit, split):
+        yield visit.finding(Verdict.VIOLATES, flaw, split)
+    elif scope >= Scope.SPLITS and not must_stop:
+        features, doubt = _rivals(visit, split)
+        yield from [visit.finding(Verdict.UNDECIDED, doubt, split)] if doubt else []
+    if split is None:
+        yield from [] if features is None else _leaf_findings(visit, features, budget)
+        return
+    yield from [] if flaw else branch_findings(visit, split, scope, features)
+    if isinstance(node, Branch) and scope >= Scope.THRESHOLDS:
+        yield from convention_findings(visit, node, split)
         if budget is not None:
-            budget.note(visit, observed.split)
+            budget.note(visit, split)
+
+
+def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None, Objection | None]:
+    """The features that compete at a node, if they can be known; and any doubt about them."""
+    normals, is_other = rival_normals(visit)
+    features = draws.among_offered(visit, candidate_features(normals, visit.records))
+    if (offered := draws.offered_at(visit)) is not None:
+        visit.engine.announce(draws.Draw(visit.tree, visit.index, offered))
+    if visit.rules.edges is not None:
+        seen = [split.feature] if split and draws.is_unknown(visit) else features
+        note_binning(visit, split, seen)
+    if draws.is_unknown(visit) and (visit.rules.selection or visit.rules.threshold_criterion):
+        return None, Objection("DRAW-2", _UNRANKED)
+    return features, Objection("DIR-11", _OTHER_NORMALS) if is_other else None
 
 
 def _node_findings(
@@ -93,13 +135,16 @@ class _Walk:
     rules: Dialect
     scope: Scope
     budget: Budget | None
+    engine: Engine
 
     def visit(
         self, findings: list[Finding], search: Search, place: _Place
     ) -> list[tuple[Search, _Place]]:
         """Check one node, and return its children with the rows that it sends them."""
         index, depth, parent_counts, noise = place
-        visit = Visit(self.tree, index, depth, search, parent_counts, noise, self.rules)
+        visit = Visit(
+            self.tree, index, depth, search, parent_counts, noise, self.rules, self.engine
+        )
         node, records = visit.node, search.records
         parts = partition(records, node.test, node.missing) if isinstance(node, Branch) else []
         findings += _node_findings(visit, parts, self.scope, self.budget)
@@ -132,12 +177,14 @@ def node_findings(
         ]
     root, rules = Records.of(data), dialect.on(data)
     budget = Budget(tree, rules.max_leaves) if rules.max_leaves and scope >= Scope.LIMITS else None
-    walk = _Walk(tree, rules, scope, budget)
+    # A budget, draws and bins are also judged over the whole tree, so those walks are not shared.
+    is_whole = budget or rules.max_features or rules.random_thresholds or rules.edges is not None
     top = _Place(0, 0, root.scaled_counts, Noise.below(root, rules.precision))
-    if budget is not None or not is_worth_sharing(engine.executor, len(root)):
+    if is_whole or not is_worth_sharing(engine.executor, len(root)):
+        walk = _Walk(tree, rules, scope, budget, engine)
         findings = walk.below(engine.search(root), top, engine.observer)
         return findings + ([] if budget is None else list(budget.findings()))
-    findings = []
+    walk, findings = _Walk(tree, rules, scope, None, engine.alone()), []
     expand = partial(walk.visit, findings)
     for _, found in over_subtrees(
         root, top, engine.search, expand, walk.below, engine.executor, engine.observer

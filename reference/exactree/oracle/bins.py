@@ -1,0 +1,116 @@
+"""Learners that cut a column only at the edges of its bins."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from exactree.candidate import Feature, Split
+from exactree.data import Dataset
+from exactree.dialect import Dialect
+from exactree.errors import OptionError
+from exactree.exact import Rational, largest_double
+from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.subject import Subject
+from exactree.oracle.visit import Visit
+from exactree.tree import Branch, Hyperplane, Tree
+from exactree.two_stage import winners
+
+_USED = "the bins: each split competed only with the thresholds that the model itself uses"
+_UNKNOWN = 'the bins, which the tree does not state; give `edges`, or waive them by edges="used"'
+
+
+@dataclass(frozen=True, slots=True)
+class Binned:
+    """The event for a node under bins: its split's gain and the best without bins, as masses."""
+
+    tree: Tree
+    gain: float
+    unbinned: float
+
+
+def _thresholds(tree: Tree) -> Iterator[Hyperplane]:
+    for node in tree.nodes:
+        test = node.test if isinstance(node, Branch) else None
+        if isinstance(test, Hyperplane) and None not in (test.normal.axis, test.threshold):
+            yield test
+
+
+def with_bins(subjects: Sequence[Subject]) -> list[list[Subject]]:
+    """Each subject with the cuts that its edges allow. A model with no threshold does not show
+    whether its tests are strict, so it has two readings.  [BIN-1] [BIN-3]"""
+    tests = [test for subject in subjects for test in _thresholds(subject.tree)]
+    strictness = [any(test.strict for test in tests)] if tests else [False, True]
+    used: dict[int | None, set[float]] = {}
+    if any(subject.dialect.edges == "used" or subject.dialect.max_bins for subject in subjects):
+        for test in tests:
+            used.setdefault(test.normal.axis, set()).add(test.last_passing(None))
+    return [list(_readings(subject, strictness, used)) for subject in subjects]
+
+
+def _readings(
+    subject: Subject, strictness: list[bool], used: dict[int | None, set[float]]
+) -> Iterator[Subject]:
+    rules, width = subject.dialect, len(subject.tree.attributes)
+    edges = subject.tree.edges if rules.edges is None else rules.edges
+    if rules.cuts is not None or (edges is None and rules.max_bins is None):
+        yield subject
+    elif edges is None or isinstance(edges, str):
+        cuts = tuple(tuple(sorted(used.get(j, ()))) for j in range(width))
+        yield replace(
+            subject,
+            dialect=replace(rules, cuts=cuts, edges="used"),
+            waived=(*subject.waived, *[_USED] * (edges is not None)),
+            unchecked=(*subject.unchecked, *[_UNKNOWN] * (edges is None)),
+        )
+    elif len(edges) != width:
+        raise OptionError(f"edges has {len(edges):,} entries, for {width:,} columns")
+    else:
+        for strict in strictness:
+            allowed = tuple(None if own is None else _cuts(own, strict) for own in edges)
+            yield replace(subject, dialect=replace(rules, cuts=allowed, edges=edges))
+
+
+def _cuts(edges: Sequence[Rational], strict: bool) -> tuple[float, ...]:
+    return tuple(sorted({largest_double(edge, strict=strict) for edge in edges}))
+
+
+def edge_findings(tree: Tree, data: Dataset, rules: Dialect) -> Iterator[Finding]:
+    """A column has fewer edges than bins, and one that varies has some.  [BIN-2]"""
+    for j, cuts in enumerate(rules.cuts or ()):
+        attribute, most = tree.attributes[j], (rules.max_bins or math.inf) - 1
+        if not attribute.is_numeric or rules.edges is None:
+            continue
+        values = [] if cuts else sorted({x for x in data.counted.columns[j] if x == x})
+        count = len(values) - 1 if cuts is None else len(cuts)
+        if count > most:
+            message = f"has {count:,} edges, but max_bins is {rules.max_bins:,}"
+        elif not count and values[1:] and rules.edges != "used" and _varies(values, rules):
+            message = "varies, but has no edge"
+        else:
+            continue
+        yield Finding(Verdict.VIOLATES, "BIN-2", f"column {attribute.name!r} {message}", tree, 0)
+
+
+def _varies(values: list[float], rules: Dialect) -> bool:
+    return rules.separates is None or any(map(rules.separates, values, values[1:]))
+
+
+def note_binning(visit: Visit, own: Split | None, features: Sequence[Feature]) -> None:
+    """Announce what a node gained, and what it could have without the bins.  [BIN-4]"""
+    rules = replace(visit.rules, cuts=None)
+
+    def mass(splits: Sequence[Split]) -> float:
+        scores = (rules.criterion.rough(split.table, split.aside) for split in splits)
+        return max(scores, default=0) * float(
+            visit.records.weight / visit.records.data.total_weight
+        )
+
+    best = winners(visit.search, features, rules, ties=False)[:1]
+    chosen = [own] if own else winners(visit.search, features, visit.rules, ties=False)[:1]
+    visit.engine.announce(Binned(visit.tree, mass(chosen), mass([*chosen, *best])))
+
+
+def share_lost(nodes: Sequence[Binned]) -> float | None:
+    """The share of the gain that binning lost.  [BIN-4]"""
+    possible = sum(node.unbinned for node in nodes)
+    return 1 - sum(node.gain for node in nodes) / possible if possible > 0 else None

@@ -1,0 +1,179 @@
+"""Learners that draw some columns at each node, and perhaps a threshold on each."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from exactree.candidate import Feature, Objection, Split, beaten_by
+from exactree.dialect import Dialect
+from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.sweep import Sweep
+from exactree.oracle.visit import Visit
+from exactree.stopping import limit_on_gain
+from exactree.tree import Normal, Tree
+from exactree.two_stage import winners
+
+# Draws that are less likely than this, over a whole model, were not fair.
+LEAST_CHANCE = 1e-9
+_BETS = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """The event for a node that drew its columns: which, or else how likely so poor a draw is."""
+
+    tree: Tree
+    node: int
+    offered: tuple[int, ...] | None
+    chance: float = 1
+
+
+def column_of(feature: Feature) -> int | None:
+    return feature if isinstance(feature, int) else feature.axis
+
+
+def draw_size(visit: Visit) -> int:
+    width = len(visit.records.data.table.columns)
+    return min(visit.rules.max_features or width, width)
+
+
+def offered_at(visit: Visit) -> tuple[int, ...] | None:
+    return visit.node.stated.offered if visit.node.stated else None
+
+
+def is_unknown(visit: Visit) -> bool:
+    """Whether the node drew something and does not say what."""
+    is_subset = draw_size(visit) < len(visit.records.data.table.columns)
+    return visit.rules.random_thresholds or (is_subset and offered_at(visit) is None)
+
+
+def among_offered(visit: Visit, features: Sequence[Feature]) -> Sequence[Feature]:
+    if (offered := offered_at(visit)) is None:
+        return features
+    return [f for f in features if column_of(f) is None or column_of(f) in offered]
+
+
+def offer_objection(visit: Visit, split: Split | None) -> Objection | None:
+    """A node draws `max_features` different columns, and splits on one of them.  [DRAW-1]"""
+    if (offered := offered_at(visit)) is None:
+        return None
+    if len(offered) != len(set(offered)):
+        return Objection("DRAW-1", f"the drawn columns {list(offered)} repeat one")
+    if len(offered) != (size := draw_size(visit)):
+        return Objection("DRAW-1", f"the node drew {len(offered)} columns, and not {size}")
+    if split is not None and not among_offered(visit, [split.feature]):
+        return Objection("DRAW-1", f"the test's column is not among those drawn, {list(offered)}")
+    return None
+
+
+def _bar(visit: Visit, own: Split | None, rules: Dialect) -> float:
+    """The score that a drawn threshold must pass to change what the node did."""
+    records = visit.records
+    if own is not None:
+        return rules.criterion.rough(own.table, own.aside)
+    least = max(
+        rules.min_gain, rules.min_weighted_gain * records.data.total_weight / records.weight
+    )
+    return float(least) if least or not rules.zero_gain else -math.inf
+
+
+def _offers(
+    visit: Visit, own: Split | None, features: Sequence[Feature], rules: Dialect
+) -> Iterator[tuple[Split | None, float]]:
+    """For each feature, the least split that it offers once drawn, if that would have won.
+
+    With it comes the chance that its offer would not have won, float error allowed.
+    """
+    records, search, criterion = visit.records, visit.search, rules.criterion
+    error = visit.noise.score(records, criterion)
+    sweep = search if isinstance(search, Sweep) else Sweep(records)
+    bar = _bar(visit, own, rules) + float(error) if rules.random_thresholds else 0
+    for feature in features:
+        chance = 0.0
+        if rules.random_thresholds and isinstance(feature, Normal):
+            offers, chance = sweep.worst_cut(feature, rules, bar)
+        elif own is None:
+            offers = winners(search, [feature], rules, ties=False)
+        else:
+            offers = search.contenders([feature], rules, rival=own, ties=False)
+        if own is None:
+            wins = bool(offers) and not limit_on_gain(offers[0], records, rules)
+            is_clear = wins and (bool(rules.zero_gain and not rules.min_gain) or not error)
+            yield offers[0] if wins else None, chance or float(not is_clear)
+        elif chance < 1 and (lead := beaten_by(offers, own, criterion, "DRAW-2")):
+            yield lead.better, chance or float(lead.gap is None or lead.gap <= error)
+        else:
+            yield None, chance or 1.0
+
+
+def chance_of_missing(chances: Sequence[float], size: int) -> float:
+    """The mean, over all draws of `size` columns, of the product of their chances.  [DRAW-3]"""
+    means = [1.0] + [0.0] * size
+    for n, chance in enumerate(chances, 1):
+        for k in range(min(n, size), 0, -1):
+            means[k] = (means[k] * (n - k) + means[k - 1] * chance * k) / n
+    return means[size]
+
+
+def varies(visit: Visit, feature: Feature) -> bool:
+    column = visit.records.data.table.columns[column_of(feature) or 0]
+    return len({x if (x := column[row]) == x else None for row in visit.records.rows}) > 1
+
+
+def draw_objection(
+    visit: Visit, own: Split | None, features: Sequence[Feature], rules: Dialect
+) -> Objection | None:
+    """A split, or a leaf, is legal if some draw explains it.  [DRAW-2] [DRAW-4]"""
+    offers, size = list(_offers(visit, own, features, rules)), draw_size(visit)
+    if rules is visit.rules and (own is not None or rules.max_leaves is None):
+        chance = chance_of_missing([chance for _, chance in offers], min(size, len(offers)))
+        visit.engine.announce(Draw(visit.tree, visit.index, None, chance))
+    winning = [offer for offer, _ in offers if offer is not None]
+    spare = max(len(features) - size, 0)  # so many columns can stay out of a draw
+    if own is None and rules.draws_past_constants and winning:
+        losing = (f for f, (offer, _) in zip(features, offers, strict=True) if offer is None)
+        if not any(varies(visit, feature) for feature in losing):
+            spare = min(spare, len(winning) - 1)
+    if len(winning) <= spare:
+        return None
+    least = sorted(winning, key=lambda split: split.score(rules.criterion), reverse=True)[spare]
+    count = f"{len(winning)} of the {len(features)} columns"
+    if own is None:
+        return Objection("HUNT-6", f"no draw explains this leaf: {count} would split it", least)
+    gap = least.score(rules.criterion) - own.score(rules.criterion)
+    return Objection(
+        "DRAW-2", f"no draw explains this split: {count} have a better one", least, gap
+    )
+
+
+def _log_tail(count: int, trials: int, share: float) -> float:
+    """Chernoff's bound on the log of the chance of a count so far from its mean."""
+    pairs = ((count, share), (trials - count, 1 - share))
+    return -sum(n * math.log(n / (trials * p)) for n, p in pairs if n)
+
+
+def fairness_findings(draws: Sequence[Draw]) -> Iterator[Finding]:
+    """Over a whole model, fair draws would seldom be so poor, or so uneven.  [DRAW-3]"""
+    if not draws:
+        return
+    tree, logs = draws[0].tree, [math.log(max(d.chance, 1e-300)) for d in draws if not d.offered]
+    # Each product of (1 − t)·p^−t has a mean of at most 1, however the tree went on to grow.
+    evidence = max(len(logs) * math.log(1 - t) - t * sum(logs) for t in _BETS)
+    if (log_chance := math.log(len(_BETS)) - evidence) < math.log(LEAST_CHANCE):
+        message = (
+            f"over {len(logs):,} nodes, fair draws would miss so many better splits with a "
+            f"chance below 1e{math.ceil(log_chance / math.log(10))}"
+        )
+        yield Finding(Verdict.VIOLATES, "DRAW-3", message, tree, 0)
+    stated, width = [d.offered for d in draws if d.offered], len(tree.attributes)
+    counts = Counter(column for offered in stated for column in offered)
+    for column in range(width) if stated and len(stated[0]) < width else ():
+        share = len(stated[0]) / width
+        if _log_tail(counts[column], len(stated), share) < math.log(LEAST_CHANCE / (2 * width)):
+            message = (
+                f"column {tree.attributes[column].name!r} was drawn at {counts[column]:,} of "
+                f"{len(stated):,} nodes, where fair draws give about {share * len(stated):,.0f}"
+            )
+            yield Finding(Verdict.VIOLATES, "DRAW-3", message, tree, 0)
+            return

@@ -1,0 +1,72 @@
+"""A model's own answers, held to the trees that it exported."""
+
+from collections.abc import Iterator, Sequence
+from operator import add
+
+from exactree.data import Label, Table
+from exactree.exact import Rational
+from exactree.oracle.findings import Finding, Verdict
+from exactree.tree import Tree
+from exactree.tree.prediction import arrivals, labels, shares_at
+from exactree.tree.text import shown
+
+Shares = Sequence[Sequence[float]]
+
+
+def mean_shares(trees: Sequence[Tree], table: Table) -> list[list[float]]:
+    """Each row's class shares, as the mean of those that the trees give it."""
+    totals = [[0.0] * len(trees[0].schema.classes)] * len(table)
+    for tree in trees:
+        for index, rows, part in arrivals(tree, table):
+            vote = [float(part * share) / len(trees) for share in shares_at(tree, index)]
+            for row in rows:
+                totals[row] = list(map(add, totals[row], vote))
+    return totals
+
+
+def prediction_findings(
+    trees: Sequence[Tree],
+    table: Table,
+    answers: Sequence[Label] | None,
+    shares: Shares | None,
+    precision: Rational,
+) -> Iterator[Finding]:
+    """`predict` and `predict_proba` agree with the trees on each row of a prepared table.
+
+    An ensemble answers with a class of the highest mean share.  [AUD-4]
+    """
+    tree, classes = trees[0], trees[0].schema.classes
+    resolution = max(node.stated.resolution if node.stated else 0 for node in tree.nodes)
+    error = float(4 * (len(trees) + len(classes)) * precision + 2 * resolution)
+    means = mean_shares(trees, table) if shares is not None or trees[1:] else []
+    source = "its trees give" if trees[1:] else "its tree gives"
+
+    def finding(wrong: list[int], given: object, expected: object) -> Finding:
+        row = wrong[0]
+        node = next(index for index, rows, _ in arrivals(tree, table) if row in rows)
+        message = (
+            f"the model predicts {given} for row {row + 1}, but {source} {expected}; "
+            f"they differ on {len(wrong):,} of {len(table):,} rows"
+        )
+        return Finding(Verdict.VIOLATES, "AUD-4", message, tree, 0 if trees[1:] else node)
+
+    if answers is not None:
+        legal = [[classes[label]] for label in labels(tree, table)]
+        if trees[1:]:
+            legal = [_likeliest(classes, mean, error) for mean in means]
+        if wrong := [row for row, answer in enumerate(answers) if answer not in legal[row]]:
+            yield finding(wrong, shown(answers[wrong[0]]), shown(legal[wrong[0]][0]))
+    if shares is not None and (
+        wrong := [row for row, own in enumerate(shares) if not _is_close(own, means[row], error)]
+    ):
+        yield finding(wrong, f"the shares {list(shares[wrong[0]])}", means[wrong[0]])
+
+
+def _likeliest(classes: Sequence[Label], shares: Sequence[float], error: float) -> list[Label]:
+    least = max(shares) - 2 * error
+    return [label for label, share in zip(classes, shares, strict=True) if share >= least]
+
+
+def _is_close(given: Sequence[float], true: Sequence[float], error: float) -> bool:
+    pairs = zip(given, true, strict=False)
+    return len(given) == len(true) and all(abs(a - b) <= error for a, b in pairs)
