@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from exactree.candidate import Feature, Gap, Objection, Split
 from exactree.conventions import BestChild, Midpoint
@@ -97,6 +97,12 @@ class Dialect:
                 )
         least = max(self.min_leaf_weight, self.min_leaf_share * data.total_weight)
         return replace(self, min_leaf_weight=least, min_leaf_share=0)
+
+    def changed(self, **rules: Any) -> Dialect:
+        """A copy for an audit, which still names the options that its report lists.  [AUD-10]"""
+        copy = replace(self, **rules)
+        object.__setattr__(copy, "recipe", self.recipe)
+        return copy
 
     def split_rule(self, attribute: Attribute) -> NominalRule | OrdinalRule:
         """How the values of a nominal or ordinal attribute may be grouped."""

@@ -83,15 +83,12 @@ def test_columns_are_matched_by_name():
 
 
 @pytest.mark.clause("IMPORT-2")
-def test_under_feature_subsets_only_thresholds_are_judged():
+def test_a_forest_is_held_to_its_own_draws_and_not_to_its_members():
     X, y, _ = table()
     model = forest(max_features=1).fit(X, y)
     report = et.audit(model, X, y)
-    assert report.ok
-    assert [reason for reason in report.unchecked if "only thresholds" in reason]
-    assert et.audit(model, X, y, strict=True).exit_status == 3
-    for tree in model.estimators_:
-        tree.max_features_ = 4
+    assert (report.ok, report.unchecked, report.waived) == (True, (), ())
+    model.max_features = 4
     assert "GAIN-4" in {finding.clause for finding in et.audit(model, X, y).findings}
 
 

@@ -61,9 +61,9 @@ def test_the_finding_names_the_branch_that_jumped_the_queue():
     assert (finding.gap, finding.better.score) == (F(3, 5) - F(2, 5), 1)
 
 
-@pytest.mark.clause("AUD-5")
+@pytest.mark.clause("AUD-5", "AUD-11")
 @pytest.mark.parametrize(
-    ("weight", "verdict"), [(F(33, 32), "rounding"), (F(267, 256), "violates")]
+    ("weight", "verdict"), [(F(33, 32), "undecided"), (F(267, 256), "violates")]
 )
 def test_the_order_may_be_off_by_the_largest_error_of_a_weighted_gain(weight, verdict):
     # Sums are exact, so that is the root's: 4(4 + 1)·2u = 5/256. The leads are 1/65 and 11/523.

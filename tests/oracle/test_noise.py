@@ -173,8 +173,8 @@ def test_a_gap_is_held_to_the_error_of_the_criterion_that_measured_it():
 
     gap = F(2, 5) * F(4, 9)  # in Gini. In entropy it is twice that, but the error is 16 times.
     just = U * gap / GAIN
-    assert (verdict(just), verdict(just * F(999, 1000))) == ("rounding", "violates")
-    assert verdict(just / 2, threshold_criterion="entropy") == "rounding"
+    assert (verdict(just), verdict(just * F(999, 1000))) == ("undecided", "violates")
+    assert verdict(just / 2, threshold_criterion="entropy") == "undecided"
 
 
 @pytest.mark.clause("HUNT-6")

@@ -30,7 +30,7 @@ def test_a_foreign_tree_is_judged_without_its_leaves_or_refinement():
     subject = Subject(tree_of(stump([1, 1], 2), DIAGONAL), DIAGONAL, et.resolve("tsdt", alpha=1))
     narrowed = with_known_normals(subject)
     assert (narrowed.scope, type(narrowed.dialect.pruning)) == (Scope.SPLITS, CostComplexity)
-    assert narrowed.unchecked[0].startswith("the choice of normal at 1 of 1 branches")
+    assert narrowed.unchecked[0].startswith("the choice of normals")
 
 
 @pytest.mark.clause("DIR-12")
@@ -38,7 +38,7 @@ def test_a_tree_that_claims_our_finders_but_records_no_candidates_is_foreign():
     def is_foreign(directions):
         dialect = et.resolve("cart", directions=directions)
         tree = replace(tree_of(stump([1, 1], 2), DIAGONAL), recipe=dialect.recipe)
-        return with_known_normals(Subject(tree, DIAGONAL, dialect)).scope < Scope.ALL
+        return with_known_normals(Subject(tree, DIAGONAL, dialect)).unchecked != ()
 
     assert (is_foreign("lda"), is_foreign("axes")) == (True, False)
 
@@ -51,8 +51,11 @@ def test_recorded_candidates_stand_in_for_a_finder_but_not_for_the_axes():
         return [finding.clause for finding in et.audit(tree, data).findings if not finding.node]
 
     odd = stump([1, 2], 3, [1, 2])
-    assert clauses(odd, DIAGONAL, ["axes", "pca"]) == []
-    assert clauses(stump([1, 2], 3, [1, 2], [1, 1]), DIAGONAL, ["axes", "pca"]) == ["GAIN-4"]
+    assert clauses(odd, DIAGONAL, ["axes", "pca"]) == ["DIR-11"]  # undecided: they are not pca's
+    assert clauses(stump([1, 2], 3, [1, 2], [1, 1]), DIAGONAL, ["axes", "pca"]) == [
+        "DIR-11",
+        "GAIN-4",
+    ]
     upright = et.as_dataset(X, [int(a > 0) for a, _ in X])
     assert "GAIN-4" in clauses(odd, upright, ["axes", "pca"])
     assert outcome(stump([1, 2], 3, [1, 2]), DIAGONAL, directions=[[1, 1]])[0][1] == "TWO-2"

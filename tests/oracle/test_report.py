@@ -26,9 +26,12 @@ ROUNDING, UNDECIDED, DEPARTURE = (
     [
         ({}, "conforms", 0, 0),
         ({"notes": ("a note",)}, "conforms", 0, 0),
-        ({"unchecked": ("the leaves",)}, "conforms", 0, 3),
+        ({"waived": ("the leaves",)}, "conforms", 0, 3),
+        ({"unchecked": ("the leaves",)}, "undecided", 3, 3),
+        ({"findings": (ROUNDING,), "unchecked": ("the leaves",)}, "undecided", 3, 3),
+        ({"findings": (FAULT,), "unchecked": ("the leaves",)}, "violates", 1, 1),
         ({"departures": (DEPARTURE,)}, "conforms", 0, 1),
-        ({"departures": (DEPARTURE,), "unchecked": ("the leaves",)}, "conforms", 0, 1),
+        ({"departures": (DEPARTURE,), "waived": ("the leaves",)}, "conforms", 0, 1),
         ({"findings": (ROUNDING,)}, "rounding", 0, 1),
         ({"findings": (ROUNDING, UNDECIDED)}, "undecided", 3, 3),
         ({"findings": (UNDECIDED, FAULT, ROUNDING)}, "violates", 1, 1),
@@ -109,7 +112,10 @@ def test_the_json_holds_everything_with_numbers_as_exact_strings():
             | dict.fromkeys(["found", "better", "gap"])
         ],
         "unchecked": ["the leaves"],
+        "waived": [],
         "notes": ["a note"],
+        "rules": [],
+        "binning_loss": None,
     }
     text = Report("cart", 5, (finding,), (DEPARTURE,), ("the leaves",), ("a note",)).to_json()
     assert json.loads(text) == expected

@@ -113,9 +113,8 @@ def test_what_cannot_be_checked_is_listed(setting):
     X, y = load("breast_cancer")
     model = Model(random_state=0, **setting).fit(X, y)
     report = et.audit(model, X, y)
-    verdict = "undecided" if "monotonic_cst" in setting else "conforms"
-    assert (report.verdict, len(report.unchecked)) == (verdict, 1)
-    assert et.audit(model, X, y, strict=True).exit_status == 3
+    expected = ("undecided", 1, 3) if "monotonic_cst" in setting else ("conforms", 0, 0)
+    assert (report.verdict, len(report.unchecked), report.exit_status) == expected
 
 
 @pytest.mark.clause("SK-2")

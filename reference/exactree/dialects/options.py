@@ -15,6 +15,7 @@ from exactree.errors import OptionError
 from exactree.exact.decimals import rational
 from exactree.pruning import PRUNERS
 from exactree.pruning.bounds import Bound, binomial, wilson
+from exactree.tree.class_weights import class_weight_from
 from exactree.tree.formulas import composites_from
 from exactree.tree.structure import Edges
 
@@ -96,6 +97,10 @@ def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
     return replace(dialect, seed=seed, directions=tuple(map(seeded, dialect.directions)))
 
 
+def _penalty(name: str, value: Any) -> object:
+    return value if callable(value) else amount(name, value)
+
+
 def _bound(name: str, value: Any) -> Bound:
     return BOUNDS[choice(list(BOUNDS))(name, value)]
 
@@ -132,7 +137,7 @@ def _part(rule: str, check: Callable[[str, Any], object], description: str) -> O
 
 
 PRUNER_SETTINGS: dict[str, Option] = {
-    "penalty": _setting("pessimistic", amount, "the errors charged for each leaf"),
+    "penalty": _setting("pessimistic", _penalty, "the errors charged for each leaf"),
     "confidence": _setting("ebp", inside(0, 1), "the confidence factor; lower prunes more"),
     "bound": _setting("ebp", _bound, " | ".join(BOUNDS)),
     "raising": _setting("ebp", flag, "whether the largest branch may replace its parent"),
@@ -150,6 +155,9 @@ OPTIONS: dict[str, Option] = {
     "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
     "directions": Option("the candidate normals; for an audit, any", _directions),
     "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
+    "class_weight": _part(
+        "preprocessing", lambda _, value: class_weight_from(value), "balanced, or as in no=1,yes=5"
+    ),
     "nominal_split": _rule(choice(get_args(NominalRule)), " | ".join(get_args(NominalRule))),
     "ordinal_split": _rule(choice(get_args(OrdinalRule)), " | ".join(get_args(OrdinalRule))),
     "max_depth": _rule(whole(0), "the deepest a leaf may be; the root is at 0"),

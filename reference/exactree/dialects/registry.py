@@ -69,13 +69,6 @@ def resolve(dialect: str | Dialect = "cart", /, **options: Any) -> Dialect:
     return derived
 
 
-def changed(dialect: Dialect, **rules: Any) -> Dialect:
-    """A copy for an audit, which still names the options that the report lists.  [AUD-10]"""
-    copy = replace(dialect, **rules)
-    object.__setattr__(copy, "recipe", dialect.recipe)
-    return copy
-
-
 def resolve_for(tree: Tree, dialect: str | Dialect | None, options: Mapping[str, Any]) -> Dialect:
     """The rules to judge a tree by: those that it records, unless others are named.  [AUD-1]"""
     recipe = tree.recipe or Recipe("cart")

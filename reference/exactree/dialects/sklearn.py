@@ -1,14 +1,17 @@
 """The rules of scikit-learn's DecisionTreeClassifier."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
-from exactree.candidate import Gap, Objection, Split
+from exactree.candidate import Feature, Gap, Objection, Split, beaten_by, optimal
 from exactree.conventions import Midpoint
-from exactree.data import Table
+from exactree.data import Records, Table
 from exactree.dialect import Dialect, Search
 from exactree.exact import decimal_value
 from exactree.pruning import CostComplexity
+from exactree.splits import admissible, grouped, tally
 from exactree.tree import Condition, Hyperplane, Normal, Preprocessing, Route, ToChild
 
 _LEAST_GAP = array("f", [1e-7])[0]
@@ -53,6 +56,45 @@ class LearntSide:
                     "SK-4", "a missing value should go to the child with more rows, or right"
                 )
         return None
+
+
+def _ordered_partitions(records: Records, attribute: int, rules: Dialect) -> list[Split]:
+    """The cuts of the categories in the order of their class shares, between unequal shares."""
+    counted = tally(records, attribute)
+    shares = {int(v): Fraction(b.counts[0], sum(b.counts)) for v, b in counted.bins.items()}
+    sides = (
+        sorted(tuple(v for v in shares if (shares[v] <= last) == low) for low in (True, False))
+        for last in sorted(set(shares.values()))[:-1]
+    )
+    return admissible(counted, [grouped(counted, tuple(groups)) for groups in sides], rules)
+
+
+@dataclass(frozen=True, slots=True)
+class OrderedCategories:
+    """Only Breiman's ordering is tried, although a leaf limit may rule out its best cut.  [SK-8]"""
+
+    is_by_score = True
+
+    def winners(
+        self, search: Search, features: Sequence[Feature], rules: Dialect, *, ties: bool = True
+    ) -> list[Split]:
+        splits = search.contenders([f for f in features if isinstance(f, Normal)], rules, ties=ties)
+        for attribute in (feature for feature in features if isinstance(feature, int)):
+            splits += _ordered_partitions(search.records, attribute, rules)
+        return optimal(splits, rules.criterion)
+
+    def objection(
+        self, split: Split, search: Search, features: Sequence[Feature], rules: Dialect
+    ) -> Objection | None:
+        rivals = self.winners(search, features, rules, ties=False)
+        return beaten_by(rivals, split, rules.criterion, "GAIN-4")
+
+
+def with_categories(rules: Dialect) -> Dialect:
+    """The rules for a model with categorical columns.  [SK-8]"""
+    is_limited = rules.limits_size or rules.min_leaf_share
+    selection = OrderedCategories() if is_limited and not rules.random_thresholds else None
+    return rules.changed(nominal_split="binary", selection=selection)
 
 
 # [SK-1]

@@ -7,7 +7,6 @@ from exactree.data import conformed
 from exactree.data.dataset import Dataset
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
-from exactree.dialects.registry import changed
 from exactree.errors import TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
 from exactree.oracle import Subject
@@ -52,7 +51,7 @@ def _subject_of(
     is_unnamed = dialect is None and tree.recipe is None and options.get("directions") is None
     if is_unnamed and is_oblique(tree):
         rules = resolve_for(tree, None, options)
-        return Subject(tree, data, changed(rules, directions=()), unchecked=(FOREIGN,))
+        return Subject(tree, data, rules.changed(directions=()), unchecked=(FOREIGN,))
     return Subject(tree, data, resolve_for(tree, dialect, options))
 
 

@@ -14,7 +14,6 @@ from exactree.data import Attribute, Counts, Dataset, Label, Schema, as_dataset,
 from exactree.data.cells import distinct
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
-from exactree.dialects.registry import changed
 from exactree.errors import DataError, OptionError, TreeError
 from exactree.importers.onnx_graph import CLASSIFIER, Operator, operator_in
 from exactree.importers.onnx_layouts import (
@@ -207,7 +206,7 @@ def subjects_of(
     trees, member = trees_of(model, given), options.pop("member", None)
     data = conformed(trees[0].schema, given)
     # An exporter moves thresholds to fit single precision, so a peer's placement does not apply.
-    rules = changed(resolve_for(trees[0], dialect, options), placement=Midpoint())
+    rules = resolve_for(trees[0], dialect, options).changed(placement=Midpoint())
     subjects = [Subject(tree, data, rules, member=index) for index, tree in enumerate(trees)]
     if member is None:
         return _confirmed_only(subjects) if trees[1:] else [replace(subjects[0], member=None)]

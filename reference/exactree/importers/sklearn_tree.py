@@ -5,7 +5,7 @@ import math
 import numbers
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -15,9 +15,10 @@ from exactree.data.cells import plain
 from exactree.data.schema import default_names
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
-from exactree.dialects.sklearn import SKLEARN
+from exactree.dialects.sklearn import SKLEARN, with_categories
 from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
+from exactree.importers.sklearn_categories import attributes_of, grouping_of
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.noise import Noise
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
@@ -28,7 +29,13 @@ _CRITERIA = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}
 _UNDERSTOOD = {
     *("criterion", "splitter", "max_depth", "min_samples_split", "min_samples_leaf"),
     *("min_weight_fraction_leaf", "max_features", "random_state", "max_leaf_nodes"),
-    *("min_impurity_decrease", "class_weight", "ccp_alpha", "monotonic_cst"),
+    *(
+        "min_impurity_decrease",
+        "class_weight",
+        "ccp_alpha",
+        "monotonic_cst",
+        "categorical_features",
+    ),
 }
 
 
@@ -49,32 +56,39 @@ def _stated(index: int, fields: Mapping[str, Any]) -> Stated:
     return Stated(str(index), fields["n_node_samples"], weight, None, impurity, counts, shares)
 
 
-def _node(index: int, fields: Mapping[str, Any], width: int) -> Node:
+def _node(index: int, fields: Mapping[str, Any], attributes: Sequence[Attribute]) -> Node:
     label, stated = majority(fields["value"][0]), _stated(index, fields)
     if fields["children_left"] < 0:
         return Leaf(label, (), stated)
-    if not 0 <= fields["feature"] < width:
+    if not 0 <= fields["feature"] < len(attributes):
         raise TreeError(f"node {index} of the model: there is no feature {fields['feature']}")
     children = fields["children_left"], fields["children_right"]
     missing = 0 if fields.get("missing_go_to_left") else 1
+    if not (attribute := attributes[fields["feature"]]).is_numeric:
+        grouping = grouping_of(fields, attribute)
+        return Branch(grouping, ToChild(missing), label, children=children, stated=stated)
     if not fields["threshold"] > -math.inf:  # no value passes, which is +∞ with the sides swapped
         children, missing = children[::-1], 1 - missing
     test = Hyperplane(Normal.along(fields["feature"]), _figure(fields["threshold"]))
     return Branch(test, ToChild(missing), label, children=children, stated=stated)
 
 
-def _nodes(structure: Any, width: int) -> tuple[Node, ...]:
+def _nodes(structure: Any, attributes: Sequence[Attribute]) -> tuple[Node, ...]:
     names = ["children_left", "children_right", "feature", "threshold", "value", "impurity"]
     names += ["n_node_samples", "weighted_n_node_samples", "missing_go_to_left"]
+    if not all(attribute.is_numeric for attribute in attributes):
+        names += ["split_kind", "_left_cat_bitset"]
     arrays = {name: getattr(structure, name).tolist() for name in names if hasattr(structure, name)}
     rows = (dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True))
-    return in_preorder([_node(index, fields, width) for index, fields in enumerate(rows)])
+    return in_preorder([_node(index, fields, attributes) for index, fields in enumerate(rows)])
 
 
 def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
     """A stored NaN or infinity is a fault, or rounding where a row can be lost.  [AUD-3]"""
+    thresholds = structure.threshold.clip(max=0)  # +∞ sets known against missing
+    thresholds[(structure.feature[:, None] == data.table.categorical).any(axis=1)] = 0
     figures = {
-        "threshold": structure.threshold.clip(max=0),  # +∞ sets known against missing
+        "threshold": thresholds,
         "impurity": structure.impurity,
         "weight": structure.weighted_n_node_samples,
         "sum of shares": structure.value.sum(axis=(1, 2)),
@@ -100,7 +114,7 @@ def schema_of(model: Any) -> Schema:
     if getattr(model, "n_outputs_", 1) != 1:
         raise TreeError("the model has several outputs; exactree audits trees with one")
     names = getattr(model, "feature_names_in_", default_names(model.n_features_in_))
-    return Schema(tuple(Attribute(str(name)) for name in names), tuple(model.classes_.tolist()))
+    return Schema(attributes_of(model, list(map(str, names))), tuple(model.classes_.tolist()))
 
 
 def _row_count(setting: Any, rows: int) -> int:
@@ -137,7 +151,7 @@ def options_of(model: Any, rows: int) -> dict[str, Any]:
 
 def tree_of(model: Any, schema: Schema, rows: int) -> Tree:
     """The model's tree, for a model that was fitted on this many rows."""
-    nodes = _nodes(model.tree_, len(schema.attributes))
+    nodes = _nodes(model.tree_, schema.attributes)
     return Tree(schema, nodes, Recipe("sklearn", options_of(model, rows)), Preprocessing(True))
 
 
@@ -188,7 +202,10 @@ def narrowings(model: Any) -> list[tuple[Scope, str]]:
 def _matrix(data: Dataset) -> Any:
     import numpy  # present wherever a scikit-learn model is
 
-    return numpy.array(data.table.columns).T
+    if not data.table.categorical:
+        return numpy.array(data.table.columns).T
+    rows = [[math.nan if cell is None else cell for cell in row] for row in data.table.rows()]
+    return numpy.array(rows, dtype=object)
 
 
 def with_answers(subject: Subject, model: Any) -> Subject:
@@ -214,6 +231,8 @@ def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
     if not isinstance(model.random_state, numbers.Integral):
         return None
     twin = type(model)(**model.get_params() | {"ccp_alpha": 0.0})
+    if data.table.categorical:
+        twin.set_params(categorical_features=list(data.table.categorical))
     weights = [float(data.weight(row)) for row in range(len(data))]
     twin.fit(_matrix(data), data.y, sample_weight=weights)
     return tree_of(twin, schema, len(data)) if schema.classes == schema_of(twin).classes else None
@@ -227,6 +246,8 @@ def member_of(
     tree = tree_of(model, given.schema, len(data))
     assert tree.recipe is not None
     rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
+    if data.table.categorical:
+        rules = with_categories(rules)
     narrowed = narrowings(model)
     scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
     reasons = tuple(reason for _, reason in narrowed)

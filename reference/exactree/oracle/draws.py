@@ -48,6 +48,12 @@ def is_unknown(visit: Visit) -> bool:
     return visit.rules.random_thresholds or (is_subset and offered_at(visit) is None)
 
 
+def ranks_by_score(rules: Dialect) -> bool:
+    """Whether the best offer wins, whichever other columns were drawn with it."""
+    is_by_score = rules.selection is None or getattr(rules.selection, "is_by_score", False)
+    return is_by_score and rules.threshold_criterion is None
+
+
 def among_offered(visit: Visit, features: Sequence[Feature]) -> Sequence[Feature]:
     if (offered := offered_at(visit)) is None:
         return features
@@ -93,7 +99,9 @@ def _offers(
         chance = 0.0
         if rules.random_thresholds and isinstance(feature, Normal):
             offers, chance = sweep.worst_cut(feature, rules, bar)
-        elif own is None:
+        elif rules.random_thresholds and (own or bar > -math.inf or rules.limits_size):
+            offers = []  # a random grouping can be as poor as it needs to be
+        elif own is None or rules.selection:
             offers = winners(search, [feature], rules, ties=False)
         else:
             offers = search.contenders([feature], rules, rival=own, ties=False)

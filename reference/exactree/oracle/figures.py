@@ -93,7 +93,8 @@ def figure_findings(visit: Visit) -> Iterator[Finding]:
             if not visit.noise.weight or not is_large((gap - resolution) * unit, visit.records):
                 continue
             verdict = Verdict.UNDECIDED
-        message = f"the stored {what} is {float(stored):.17g}; the rows give {with_decimal(true)}"
+        written = repr(float(stored)).removesuffix(".0")
+        message = f"the stored {what} is {written}; the rows give {with_decimal(true)}"
         message += TOO_WIDE * (verdict is Verdict.UNDECIDED)
         yield visit.finding(verdict, Objection("AUD-3", message, gap=gap))
         return

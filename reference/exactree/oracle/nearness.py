@@ -8,6 +8,7 @@ from exactree.data import Table
 from exactree.exact import Rational, decimal_value
 from exactree.oracle.findings import Finding
 from exactree.tree import Branch, Hyperplane, Tree
+from exactree.tree.descent import descend
 from exactree.tree.routing import router
 
 DOUBLE = Fraction(1, 2**52)
@@ -53,17 +54,18 @@ def near_rows(tree: Tree, table: Table, precision: Rational = DOUBLE) -> dict[in
     tests = (node.test for node in tree.nodes if isinstance(node, Branch))
     if not any(isinstance(test, Hyperplane) and test.normal.axis is None for test in tests):
         return {}
-    found = {}
-    pending: list[tuple[int, Sequence[int]]] = [(0, range(len(table)))]
-    while pending:
-        index, rows = pending.pop()
-        if isinstance(node := tree.nodes[index], Branch):
-            test = node.test
-            if isinstance(test, Hyperplane) and (near := _near_at(test, table, rows, precision)):
-                found[index] = near
-            children, spread, _ = router(test, node.missing, table)(rows)
-            pending += zip(node.children, (sent + spread for sent in children), strict=True)
-    return dict(sorted(found.items()))
+
+    def divide(branch: Branch, rows: list[int]) -> list[list[int]]:
+        children, spread, _ = router(branch.test, branch.missing, table)(rows)
+        return [sent + spread for sent in children]
+
+    return {
+        index: near
+        for (node, _, index), rows, _ in descend(tree.nested(), list(range(len(table))), divide)
+        if isinstance(node, Branch)
+        and isinstance(node.test, Hyperplane)
+        and (near := _near_at(node.test, table, rows, precision))
+    }
 
 
 def near_notes(near: dict[int, list[int]]) -> list[str]:

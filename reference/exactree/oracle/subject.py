@@ -65,6 +65,8 @@ class Subject:
             words.append("values in single precision, as the tree says")
         if preprocessing.drop_blank_rows and not rules.preprocessing.drop_blank_rows:
             words.append("rows with no value left out, as the tree says")
+        if preprocessing.class_weight and not rules.preprocessing.class_weight:
+            words.append("the tree's own class weights")
         if preprocessing.composites != rules.preprocessing.composites:
             words += [f"the tree's composite {shown(str(c))}" for c in preprocessing.composites]
         if rules.edges is not None or self.tree.edges is not None:

@@ -79,16 +79,21 @@ def _answer_findings(subjects: Sequence[Subject]) -> Iterator[Finding]:
     if first.predictions is not None or first.shares is not None:
         table = inputs.as_seen(first.tree.preprocessing.prepare(first.data), first.dialect).table
         trees, precision = [subject.tree for subject in subjects], first.dialect.precision
-        yield from prediction_findings(trees, table, first.predictions, first.shares, precision)
+        for found in prediction_findings(trees, table, first.predictions, first.shares, precision):
+            yield found if trees[1:] else replace(found, member=first.member)
 
 
-def _cast(subject: Subject) -> Subject:
-    """A tree under rules that cast to single precision reads its values so."""
-    tree = subject.tree
-    if not subject.dialect.preprocessing.float32 or tree.preprocessing.float32:
-        return subject
-    preprocessing = replace(tree.preprocessing, float32=True)
-    return replace(subject, tree=replace(tree, preprocessing=preprocessing))
+def _preprocessed(subject: Subject) -> Subject:
+    """The tree reads its rows with the cast and the class weights that its rules ask for."""
+    own, asked = subject.tree.preprocessing, subject.dialect.preprocessing
+    both = replace(
+        own,
+        float32=own.float32 or asked.float32,
+        class_weight=asked.class_weight or own.class_weight,
+    )
+    return (
+        subject if both == own else replace(subject, tree=replace(subject.tree, preprocessing=both))
+    )
 
 
 def audit_subjects(
@@ -103,7 +108,7 @@ def audit_subjects(
     engine = DEFINITION if definition else SWEEP
     if len(subjects) == 1 or executor is None:
         engine = replace(engine, observer=observer, executor=executor)
-    rules, subjects = subjects[0].rules_in_words(), list(map(_cast, subjects))
+    rules, subjects = subjects[0].rules_in_words(), list(map(_preprocessed, subjects))
     shared = with_bins(subjects), engine
     outcomes = list(run_each(executor, _examine_member, shared, range(len(subjects))))
     events = [event for outcome in outcomes for event in outcome.events]

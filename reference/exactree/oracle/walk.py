@@ -98,7 +98,7 @@ def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None
     if visit.rules.edges is not None:
         seen = [split.feature] if split and draws.is_unknown(visit) else features
         note_binning(visit, split, seen)
-    if draws.is_unknown(visit) and (visit.rules.selection or visit.rules.threshold_criterion):
+    if draws.is_unknown(visit) and not draws.ranks_by_score(visit.rules):
         return None, Objection("DRAW-2", _UNRANKED)
     return features, Objection("DIR-11", _OTHER_NORMALS) if is_other else None
 
