@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from operator import add, sub
+from operator import add, lt, sub
 
 from exactree.candidate import Feature, Gap, Split
 from exactree.criteria import Criterion
@@ -158,9 +158,11 @@ class Sweep:
     def worst_cut(self, normal: Normal, rules: Dialect, bar: float) -> tuple[list[Split], float]:
         """The worst that a random threshold can do, unless it can fail to make a candidate; and
         the share of the values' range in which it scores at most `bar`, or fails.  [DRAW-4]"""
-        statistic, orderings = self._statistic(rules), list(self._orderings(normal, rules))
-        if statistic is None or not orderings:
+        statistic, (projection, known) = self._statistic(rules), self._sorted(normal)
+        ends = [projection.values[row] for row in known[:1] + known[-1:]]
+        if statistic is None or not known or not (rules.separates or lt)(*ends):
             return [], 1.0
+        orderings = list(self._orderings(normal, rules))
         most = bar * sum(self.records.scaled_counts) + 2 * statistic.error
         draws: list[tuple[float, int, int, float]] = []  # score, ordering, cut, width of the gap
         for j, ordering in enumerate(orderings):
@@ -171,10 +173,6 @@ class Sweep:
                 for cut in ordering.cuts
                 if (a := values[cut - 1]) != (b := values[cut])
             ]
-        projection, known = self._sorted(normal)
-        ends = projection.values[known[0]], projection.values[known[-1]]
-        if len(orderings) == 1 and rules.separates and not rules.separates(*ends):
-            return [], 1.0
         score, j, cut, _ = min(draws)
         share = float(score <= most)
         if share and len(orderings) == 1 and (span := sum([draw[3] for draw in draws])):
