@@ -1,19 +1,18 @@
 """The fast search against the definition, and the counts of groupings, by enumeration."""
 
 from collections import Counter
-from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import product
 
 import pytest
 import sympy
 
 import exactree as et
-from exactree import partitions, splits
+from exactree import splits
 from exactree.candidate import optimal
 from exactree.capacity import MAX_ENUMERATED_VALUES
 from exactree.conventions import BestChild, SetAside
-from exactree.criteria import CRITERIA, ENTROPY, ERROR, GINI, Criterion
+from exactree.criteria import CRITERIA, ERROR, GINI, Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
@@ -37,8 +36,6 @@ WATCHED = {
     "packing": (runs, "_packed"),
     "subtraction": (runs, "subtract"),
     "grid": (grid.Grid, "lefts"),
-    "ordering": (partitions, "_ordered_sides"),
-    "partitions": (partitions, "_every_side"),
 }
 
 
@@ -127,15 +124,6 @@ def test_weights_that_floats_cannot_hold(rows, reached):
     assert reached.keys() >= {"bound", "grid"}
 
 
-@pytest.mark.clause("FAST-1", "SPLIT-6")
-@sizes(5, 6)
-def test_one_nominal_column(rows, reached):
-    """The same for every nominal column of up to 5 rows (thorough: 6), 4 values and 3 classes,
-    with missing values."""
-    check_roots(data_sets(rows, [[*range(4), None]], 3), nominal=[0])
-    assert reached.keys() >= {"ordering", "partitions"}
-
-
 @pytest.mark.clause("FAST-1", "FAST-4")
 @pytest.mark.parametrize(
     ("rows", "weights"),
@@ -188,27 +176,3 @@ def test_the_number_of_groupings():
                 assert (joined if is_ordered else tuple(sorted(joined))) == values
                 assert all(groups)
                 assert len(groups) == 2 if is_binary else len(groups) > 1
-
-
-@pytest.mark.clause("SPLIT-6")
-@pytest.mark.parametrize("most", [(4, 2), pytest.param((5, 3), marks=pytest.mark.thorough)])
-def test_the_two_class_ordering(most, reached):
-    """By enumeration of up to 4 values with up to 2 records of each of two classes (thorough: 5
-    and 3), unless all shares are equal: each partition that is optimal for Gini or entropy is
-    among the search's cuts between different shares. For all sizes this follows from strict
-    concavity, as those cuts are the vertices of the polygon that the left weights span."""
-    values, records = most
-    bins = list(product(range(records + 1), repeat=2))[1:]
-    for items in (i for k in range(2, values + 1) for i in combinations_with_replacement(bins, k)):
-        if len({Fraction(a, a + b) for a, b in items}) == 1:
-            continue
-        cuts = {mask for mask, _ in partitions._ordered_sides(items)}
-        tables = {
-            groups: tuple(tuple(sum(items[v][c] for v in g) for c in (0, 1)) for g in groups)
-            for groups in splits.binary_partitions(tuple(range(len(items))))
-        }
-        for criterion in (GINI, ENTROPY):
-            highest = max(map(criterion.score, tables.values()))
-            for groups, table in tables.items():
-                is_cut = any(sum(1 << v for v in group) in cuts for group in groups)
-                assert is_cut or criterion.score(table) < highest

@@ -58,24 +58,22 @@ _NOMINAL = {"multiway": multiway, "binary": binary_partitions, "one_vs_rest": on
 _ORDINAL = {"multiway": multiway, "binary": ordered_cuts, "intervals": intervals}
 
 
-def require_enumerable(attribute: Attribute, values: Sequence[object]) -> None:
-    """Refuse to list exponentially many groupings, and never approximate instead.  [SPLIT-7]"""
-    if len(values) > MAX_ENUMERATED_VALUES:
-        other = "one_vs_rest" if attribute.kind == "nominal" else "binary"
-        raise CapacityError(
-            f"column {attribute.name!r} has {len(values):,} values at one node, and an exact "
-            f"search of all their groupings stops at {MAX_ENUMERATED_VALUES}; set the option "
-            f"{attribute.kind}_split to 'multiway' (a branch for each value) or '{other}'"
-            + " (one value against the rest)"
-            * (attribute.kind == "nominal")
-        )
+def too_many_values(attribute: Attribute, count: int, reason: str) -> CapacityError:
+    """A search that would take too long is refused, and never approximated.  [SPLIT-7]"""
+    others = "'one_vs_rest' (one value against the rest)"
+    return CapacityError(
+        f"column {attribute.name!r} has {count:,} values at one node, and {reason}; set the option "
+        f"{attribute.kind}_split to 'multiway' (a branch for each value) or "
+        + (others if attribute.kind == "nominal" else "'binary'")
+    )
 
 
 def groupings(attribute: Attribute, values: Values, rules: Dialect) -> Iterator[Groups]:
     """Every grouping of the values present that the rules allow."""
     rule = (_NOMINAL if attribute.kind == "nominal" else _ORDINAL)[rules.split_rule(attribute)]
-    if rule in {binary_partitions, intervals}:
-        require_enumerable(attribute, values)
+    if rule in {binary_partitions, intervals} and len(values) > MAX_ENUMERATED_VALUES:
+        reason = f"the definition, which lists every grouping, stops at {MAX_ENUMERATED_VALUES}"
+        raise too_many_values(attribute, len(values), reason)
     return rule(values) if len(values) > 1 else iter(())
 
 
@@ -188,13 +186,16 @@ def candidates(records: Records, feature: Feature, rules: Dialect) -> list[Split
     counted = tally(records, feature)
     if isinstance(feature, Normal):
         return admissible(counted, cuts(counted, rules), rules)
-    attribute, values = records.data.table.attributes[feature], tuple(map(int, counted.bins))
-    divisions = (grouped(counted, groups) for groups in groupings(attribute, values, rules))
-    return admissible(counted, divisions, rules)
+    return every_grouping(counted, records.data.table.attributes[feature], rules)
+
+
+def every_grouping(counted: Tally, attribute: Attribute, rules: Dialect) -> list[Split]:
+    listed = groupings(attribute, tuple(map(int, counted.bins)), rules)
+    return admissible(counted, (grouped(counted, groups) for groups in listed), rules)
 
 
 def spelled_out(splits: Iterable[Split], records: Records, rules: Dialect) -> list[Split]:
-    """The splits, with each that stands for all partitions replaced by them.  [SPLIT-6]"""
+    """The splits, with each that stands for other partitions replaced by them all.  [SPLIT-6]"""
     return [
         member
         for split in splits

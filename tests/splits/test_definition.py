@@ -12,7 +12,7 @@ from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.errors import CapacityError
 from exactree.oracle.observed import is_allowed
-from exactree.splits import Definition, candidates, groupings, require_enumerable, spelled_out
+from exactree.splits import Definition, candidates, groupings, spelled_out
 from exactree.tree import Normal
 from exactree.two_stage import stage_one, stage_two
 
@@ -132,13 +132,13 @@ def test_too_many_values_are_refused_with_advice():
     X, y = [[f"v{i}"] for i in range(17)], [i % 3 for i in range(17)]
     with pytest.raises(
         CapacityError,
-        match=r"'x0' has 17 values.*multiway.*'one_vs_rest' \(one value against the rest\)$",
+        match=r"'x0' has 17 values.*definition.*16.*multiway.*one_vs_rest",
     ):
-        et.fit(X, y)
+        et.fit(X, y, definition=True)
     assert et.fit(X, y, nominal_split="one_vs_rest").predict(X) == y
     with pytest.raises(CapacityError, match=r"ordinal_split.*'binary'"):
         et.fit(et.as_dataset(X, y, ordinal={0: [row[0] for row in X]}), ordinal_split="intervals")
-    require_enumerable(et.as_dataset(X, y).schema.attributes[0], range(16))
+    assert next(groupings(et.as_dataset(X, y).schema.attributes[0], tuple(range(16)), Dialect()))
 
 
 @pytest.mark.clause("SPLIT-4", "NUM-1", "MISS-1")

@@ -74,6 +74,8 @@ def test_the_definition_grows_the_same_tree(examples):
         options["dialect"] = source.choice([d for d in CLASSIFIERS if DIALECTS[d].nominal_split])
         if DIALECTS[options["dialect"]].selection:  # a peer's own choice has its own criterion
             options = {name: options[name] for name in ("dialect", "max_depth", "min_split")}
+        if options["dialect"] == "paper":  # the binomial bound has a limit on weight
+            options["bound"] = "wilson"
         assert et.fit(data, definition=True, **options) == et.fit(data, **options)
 
     check()
