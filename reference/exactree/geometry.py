@@ -16,6 +16,7 @@ from typing import Any
 from exactree.data import Records, Table
 from exactree.errors import OptionError
 from exactree.exact import rational, roots
+from exactree.markup import preview
 from exactree.tree import Branch, Hyperplane, Normal, Projection, Tree
 from exactree.tree.normal import terms_of
 
@@ -160,6 +161,10 @@ class Proposition1:
             and projection(self.crossing, normal) == self.crossing
             and self.component == threshold
         )
+
+    def _repr_html_(self) -> str:
+        row = [self.plane.normal, self.crossing, self.component, self.plane.threshold, self.holds]
+        return preview(["unit normal", "crossing t", "its component", "threshold", "holds"], [row])
 
 
 def proposition_1(plane: Plane, sqrt: SquareRoot = roots.sqrt) -> Proposition1:

@@ -16,7 +16,7 @@ from exactree.directions.exhaustive import separating_normals
 from exactree.directions.names import FINDERS
 from exactree.errors import CapacityError, DataError, OptionError
 from tests import outside
-from tests.strategies import numeric_rows, seeds
+from tests.strategies import numeric_rows, seeds, some_weights
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def standardised(X):
 
 
 @pytest.mark.clause("DIR-2", "DIR-4")
-@pytest.mark.parametrize(("rows", "columns", "rank"), [(90, 5, 5), (200, 16, 16), (6, 12, 5)])
+@pytest.mark.parametrize(("rows", "columns", "rank"), [(90, 5, 5), (200, 20, 20), (6, 12, 5)])
 def test_pca_agrees_with_numpy(np, rows, columns, rank):
     X, y = correlated(np, rows=rows, columns=columns)
     vectors = np.linalg.eigh(np.corrcoef(X.T))[1].T[::-1]
@@ -154,6 +154,28 @@ def test_a_wide_table_is_narrowed_to_the_columns_that_tell():
     assert sum(weight != 0 for weight in normal) <= 64
 
 
+@pytest.mark.clause("DIR-2", "DIR-4", "DIR-5")
+@pytest.mark.parametrize("finder", [PCA(), ICA()], ids=["pca", "ica"])
+@pytest.mark.parametrize("columns", [3, 70])
+def test_pca_and_ica_never_read_the_classes(finder, columns):
+    source = random.Random(0)
+    X = [[round(source.random(), 2) for _ in range(columns)] for _ in range(9)]
+    X[4][1] = None
+    normals = found(finder, X, [0] * 9)
+    assert all(map(any, zip(*normals, strict=True)))  # every column has a weight somewhere
+    for y in ([0, 1, 2] * 3, [1] * 4 + [0] * 5):
+        assert found(finder, X, y) == normals
+
+
+@pytest.mark.clause("DIR-2")
+@pytest.mark.parametrize("finder", [PCA, ICA])
+def test_pca_and_ica_refuse_too_many_columns(finder):
+    X = [[0] * 258, [1] * 257 + [0]]
+    with pytest.raises(CapacityError, match=r"^257 varying numeric columns .* of 256.*max_terms"):
+        et.fit(X, [0, 1], directions=finder())
+    assert found(finder(max_terms=257), X, [0, 1]) == [[1] * 257 + [0]]
+
+
 @pytest.mark.clause("DIR-1")
 @pytest.mark.parametrize("name", FINDERS)
 @pytest.mark.parametrize(
@@ -240,6 +262,18 @@ def test_more_directions_never_hurt_and_none_beats_the_exhaustive(source):
 
 
 @pytest.mark.clause("DIR-10")
+@settings(max_examples=20)
+@given(seeds)
+def test_exhaustive_gives_the_simplest_of_the_best_normals(source):
+    X, y = numeric_rows(source, missing=False, most_rows=7)
+    data = et.as_dataset(X, y, some_weights(source, len(y)))
+    options = {"max_depth": 1, "min_leaf": source.randint(1, 2)}
+    best = et.fit(data, directions="exhaustive", **options)
+    every = et.fit(data, directions=lambda records, _: separating_normals(records), **options)
+    assert str(best) == str(every)
+
+
+@pytest.mark.clause("DIR-10")
 def test_the_best_line_through_xor_cuts_off_a_corner():
     assert root_score([[0, 0], [1, 1], [0, 1], [1, 0]], list("aabb"), "exhaustive") == GINI.score(
         [[1, 0], [1, 2]]
@@ -258,3 +292,9 @@ def test_exhaustive_refuses_what_it_cannot_do():
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(OptionError, match=next(iter(setting))):
         LDA(**setting)
+
+
+@pytest.mark.parametrize("components", [0, 1.5, "all"])
+def test_a_bad_number_of_components_is_refused(components):
+    with pytest.raises(OptionError, match="components"):
+        PCA(components)

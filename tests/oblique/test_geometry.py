@@ -101,3 +101,7 @@ def test_a_bad_normal_is_refused(weights, message):
         Plane.of(weights, 1).residual((0, 0))
     with pytest.raises(et.ExactreeError, match=message):
         et.fit([[0, 0], [1, 1]], ["a", "b"], directions=[weights])
+
+
+def test_a_notebook_shows_proposition_1():
+    assert "(1/2, 1/2)" in geometry.proposition_1(Plane.of([1, 1], 1))._repr_html_()

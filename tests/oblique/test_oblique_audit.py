@@ -31,19 +31,33 @@ def clauses(report):
 
 
 @pytest.mark.clause("DIR-12")
-@pytest.mark.parametrize("dialect", [None, "cart", "tsdt"])
-def test_a_foreign_tree_has_only_its_thresholds_judged(dialect):
+@pytest.mark.parametrize("dialect", [None, "paper", "tsdt"])
+def test_a_foreign_tree_is_undecided_until_its_normals_are_waived(dialect):
     best = et.fit(X, y, directions=[[1, 3]], max_depth=1).nodes[0].test.threshold
-    report = et.audit(stump([1, 3], best), X, y, dialect=dialect)
-    assert report.ok
-    assert not report.findings
-    assert "judged along its own normal alone" in str(report)
-    assert not et.audit(stump([1, 3], best), X, y, dialect=dialect, strict=True).ok
+    report = et.audit(stump([1, 3], best), X, y, dialect=dialect, max_depth=1)
+    assert (report.verdict, report.findings) == ("undecided", ())
+    assert 'directions="any"' in report.unchecked[0]
+    waiver = {"directions": "any", "max_depth": 1, "prune": "none"}
+    waived = et.audit(stump([1, 3], best), X, y, dialect=dialect, **waiver)
+    assert waived.ok
+    assert "judged along its own normal" in waived.waived[0]
+
+
+@pytest.mark.clause("DIR-12", "TWO-2")
+def test_a_named_dialect_without_oblique_normals_is_violated():
+    assert clauses(et.audit(stump([1, 1], 4.5), X, y, dialect="cart")) == [("violates", "TWO-2")]
+
+
+@pytest.mark.clause("DIR-12", "HUNT-6")
+def test_a_leaf_needs_a_reason_whatever_the_normals():
+    best = et.fit(X, y, directions=[[1, 3]], max_depth=1).nodes[0].test.threshold
+    report = et.audit(stump([1, 3], best), X, y, directions="any")
+    assert set(clauses(report)) == {("violates", "HUNT-6")}
 
 
 @pytest.mark.clause("DIR-12", "TWO-3")
 def test_a_foreign_threshold_can_still_be_wrong():
-    report = et.audit(stump([1, 1], 5.5), X, y)
+    report = et.audit(stump([1, 1], 5.5), X, y, max_depth=1)
     assert clauses(report) == [("violates", "GAIN-4")]
     assert report.findings[0].better.test == "x0 + x1 <= 4.5"
 
@@ -51,8 +65,8 @@ def test_a_foreign_threshold_can_still_be_wrong():
 @pytest.mark.clause("DIR-11", "DIR-12", "TWO-2")
 def test_a_foreign_tree_is_held_to_its_own_candidates():
     best = et.fit(X, y, directions=[[1, 3]], max_depth=1).nodes[0].test.threshold
-    assert not et.audit(stump([1, 3], best, [[2, 6], [1, -1]]), X, y).findings
-    beaten = et.audit(stump([1, 3], best, [[1, 3], [1, 1]]), X, y)
+    assert not et.audit(stump([1, 3], best, [[2, 6], [1, -1]]), X, y, max_depth=1).findings
+    beaten = et.audit(stump([1, 3], best, [[1, 3], [1, 1]]), X, y, max_depth=1)
     assert clauses(beaten) == [("violates", "GAIN-4")]
     assert clauses(et.audit(stump([1, 1], 4.5, [[1, 3]]), X, y)) == [("violates", "TWO-2")]
 

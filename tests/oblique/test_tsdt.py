@@ -13,6 +13,7 @@ import exactree as et
 from exactree.builder import build_tree, cut, leaf
 from exactree.datasets import load
 from exactree.directions.names import FINDERS
+from exactree.pruning import AlphaChoice
 from exactree.tree import Grouping, Normal
 from exactree.tree.normal import projections
 from tests.strategies import mixed_data, numeric_rows, seeds, some_options
@@ -46,9 +47,13 @@ def test_the_axes_alone_give_the_univariate_tree(source):
     width = len(X[0])
     one_hot = [[source.choice([1, 3, -0.5]) * (i == j) for i in range(width)] for j in range(width)]
     assert et.fit(X, y, directions=one_hot).nodes == et.fit(X, y).nodes
-    two_stage = et.fit(X, y, dialect="tsdt", directions=["axes"])
+    events = []
+    two_stage = et.fit(X, y, dialect="tsdt", directions=["axes"], observer=events.append)
     assert all(node.test.normal.axis is not None for node in branches(two_stage))
-    assert et.audit(two_stage, X, y, dialect="cart", min_leaf=2, zero_gain=False, prune="ccp").ok
+    # cart's own folds may choose another α, so the audit is told the one that was used.
+    alpha = next(event.alpha for event in events if isinstance(event, AlphaChoice))
+    report = et.audit(two_stage, X, y, dialect="cart", min_leaf=2, zero_gain=False, alpha=alpha)
+    assert not report.findings
 
 
 @pytest.mark.clause("GEO-2")

@@ -109,6 +109,7 @@ def test_a_path_by_hand():
     data = et.as_dataset([[x] for x in range(9)], [0, 0, 0, 1, 1, 1, 0, 1, 1])
     steps = Step(0, 4, 0), Step(F(1, 18), 2, F(1, 9)), Step(F(1, 3), 1, F(4, 9))
     assert pruning_path(et.fit(data)).steps == steps
+    assert all(cell in pruning_path(et.fit(data))._repr_html_() for cell in ("1/18", "4/9"))
     assert pruning_path(et.fit(data, max_depth=0)).steps == (Step(0, 1, F(4, 9)),)
 
 

@@ -3,14 +3,14 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import inf
 
 from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud
 from exactree.directions.estimated import Estimated
-from exactree.directions.linear import Matrix, Vector, dot, shifted
+from exactree.directions.linear import Matrix, Vector, dots, shifted
 
 # Of the rows on the negative side: their number, and the weight of each class. Lower is better.
 Loss = Callable[[int, tuple[int, ...]], float]
@@ -33,7 +33,7 @@ def _loss(cloud: Cloud, rules: Dialect) -> Loss:
 class _Landscape:
     """The loss of every hyperplane in form (1), whose pattern vectors end in a 1."""
 
-    patterns: Matrix
+    values: Callable[[tuple[float, ...]], Vector]  # a plane's product with each pattern
     classes: Sequence[tuple[int, int]]  # each pattern's class and weight
     class_count: int
     loss: Loss
@@ -41,18 +41,18 @@ class _Landscape:
     def best_along(self, plane: Vector, way: Vector) -> tuple[float, Vector]:
         """The best of the planes plane + t·way. As t rises, each row changes side at most once."""
         rows, left, crossings = 0, [0] * self.class_count, []
-        for pattern, (label, weight) in zip(self.patterns, self.classes, strict=True):
-            value, rate = dot(plane, pattern), dot(way, pattern)
+        values, rates = self.values(tuple(plane)), self.values(tuple(way))
+        for value, rate, (label, weight) in zip(values, rates, self.classes, strict=True):
             if rate > 0 or (not rate and value <= 0):
                 rows, left[label] = rows + 1, left[label] + weight
             if rate:
                 crossings.append((-value / rate, -1 if rate > 0 else 1, label, weight))
         crossings.sort()
         best = inf, 0.0
-        for (t, change, label, weight), (after, *_) in pairwise(crossings):
+        for (t, change, label, weight), (after, _, _, _) in pairwise(crossings):
             rows, left[label] = rows + change, left[label] + change * weight
-            if t < after:
-                best = min(best, (self.loss(rows, tuple(left)), (t + after) / 2))
+            if t < after and (loss := self.loss(rows, tuple(left))) <= best[0]:
+                best = min(best, (loss, (t + after) / 2))
         return best[0], shifted(plane, best[1], way)
 
     def climb(self, start: Vector, axes: Matrix, jumps: Callable[[], Matrix]) -> Vector:
@@ -79,13 +79,14 @@ class HillClimbing(Estimated):
 
     def directions(self, cloud: Cloud, rules: Dialect) -> Iterator[Vector]:
         labels = [label for label, rows in cloud.records.by_class.items() for _ in rows]
+        size, source = len(cloud.columns) + 1, random.Random(self.seed)
+        patterns = [(*point, 1.0) for point in cloud.points]
         land = _Landscape(
-            [(*point, 1.0) for point in cloud.points],
+            lru_cache(2 * size + self.jumps)(partial(dots, patterns)),  # the axes keep coming back
             list(zip(labels, cloud.weights, strict=True)),
             len(cloud.records.scaled_counts),
             _loss(cloud, rules),
         )
-        size, source = len(cloud.columns) + 1, random.Random(self.seed)
         axes = [[float(i == j) for i in range(size)] for j in range(size)]
 
         def drawn(count: int) -> Matrix:

@@ -16,7 +16,7 @@ from math import sqrt
 from operator import itemgetter, mul
 
 from exactree.data import Records
-from exactree.directions.columns import Column, products, varying_columns
+from exactree.directions.columns import Column, Products, varying_columns
 from exactree.directions.linear import Matrix, Vector, dot
 from exactree.tree import Normal
 
@@ -27,6 +27,8 @@ Positions = Sequence[int]
 def _picker(positions: Positions) -> Callable[[list[int]], Sequence[int]]:
     if isinstance(positions, range):
         return itemgetter(slice(positions.start, positions.stop))
+    if len(positions) > 1:
+        return itemgetter(*positions)
     return lambda values: [values[position] for position in positions]
 
 
@@ -87,22 +89,30 @@ class Cloud:
         facts = zip(self._weighted, self.columns, self._scales, strict=True)
         return [(sum(pick(xs)) / (n * c.steps) - mean) / size for xs, c, (mean, size) in facts]
 
-    def covariance(self, positions: Positions | None = None) -> list[list[float]]:
-        """Of these records, or of all; divided by their weight."""
+    @cached_property
+    def _products(self) -> Products:
+        most = sum(self.weights) * max(column.steps for column in self.columns) ** 2
+        return Products([column.values for column in self.columns], most)
+
+    def covariance(
+        self, positions: Positions | None = None, *, lower: bool = False
+    ) -> list[list[float]]:
+        """Of these records, or of all; divided by their weight. `lower` keeps that triangle."""
         positions = range(len(self.records)) if positions is None else positions
         n, pick = self.weigh(positions), _picker(positions)
-        weighted = list(map(pick, self._weighted))
-        units = [n * column.steps for column in self.columns]
-        most = max(units) ** 2 // n
-        sums = products(weighted, [pick(column.values) for column in self.columns], most)
-        facts = list(zip(map(sum, weighted), units, self._scales, strict=True))
-        return [
-            [
-                (n * xy - x * y) / (u * v) / s / t
-                for xy, (y, v, (_, t)) in zip(row, facts, strict=True)
-            ]
-            for row, (x, u, (_, s)) in zip(sums, facts, strict=True)
+        weighted, rows = list(map(pick, self._weighted)), pick(self._products.rows)
+        facts = [
+            (sum(values), n * column.steps, deviation)
+            for values, column, (_, deviation) in zip(
+                weighted, self.columns, self._scales, strict=True
+            )
         ]
+        matrix = []
+        for i, (x, u, s) in enumerate(facts):
+            sums = self._products.sums(weighted[i], rows, i + 1 if lower else len(facts))
+            entries = zip(sums, facts, strict=False)
+            matrix.append([(n * xy - x * y) / (u * v) / s / t for xy, (y, v, t) in entries])
+        return matrix
 
     @cached_property
     def class_shares(self) -> Vector:
@@ -142,9 +152,9 @@ class Cloud:
         return Normal(tuple(terms))
 
 
-def clouds(records: Records, width: int) -> list[Cloud]:
+def clouds(records: Records) -> list[Cloud]:
     """The cloud on every column, and where values are missing, on the complete ones.  [DIR-2]"""
     columns = list(varying_columns(records))
     complete = [column for column in columns if column.is_complete]
     choices = [columns] if len(complete) == len(columns) else [columns, complete]
-    return [Cloud(records, chosen).narrowed(width) for chosen in choices if chosen]
+    return [Cloud(records, chosen) for chosen in choices if chosen]

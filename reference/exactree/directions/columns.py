@@ -55,16 +55,19 @@ def varying_columns(records: Records) -> Iterator[Column]:
             yield _column(j, values, known, scaled.denominator)
 
 
-def products(
-    weighted: Sequence[Sequence[int]], columns: Sequence[Sequence[int]], most: int
-) -> list[list[int]]:
-    """Σ a·b for each a in `weighted` and b in `columns`, where no sum exceeds `most`.
+class Products:
+    """Sums of products of columns, none above `most`.
 
     Each row is packed into one long integer, so that one product does the work of a whole row.
     """
-    size = max(4, most.bit_length() // 8 + 1)
-    pack = Struct("<" + f"I{size - 4}x" * len(columns)).pack
-    rows = [int.from_bytes(row, "little") for row in map(pack, *columns)]
-    shifts, mask = range(0, 8 * size * len(columns), 8 * size), 256**size - 1
-    totals = [sum(map(mul, column, rows)) for column in weighted]
-    return [[total >> shift & mask for shift in shifts] for total in totals]
+
+    def __init__(self, columns: Sequence[Sequence[int]], most: int) -> None:
+        size = max(4, most.bit_length() // 8 + 1)
+        pack = Struct("<" + f"I{size - 4}x" * len(columns)).pack
+        self.rows = [int.from_bytes(row, "little") for row in map(pack, *columns)]
+        self._shifts, self._mask = range(0, 8 * size * len(columns), 8 * size), 256**size - 1
+
+    def sums(self, factors: Sequence[int], rows: Sequence[int], width: int) -> list[int]:
+        """Σ factor·value over some packed rows, for each of the first `width` columns."""
+        total, mask = sum(map(mul, factors, rows)), self._mask
+        return [total >> shift & mask for shift in self._shifts[:width]]

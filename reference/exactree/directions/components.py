@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import fsum, sqrt
+from math import sqrt
 from operator import mul
 
+from exactree.capacity import require_at_most
 from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud
 from exactree.directions.estimated import Estimated
@@ -14,6 +15,7 @@ from exactree.directions.linear import (
     Vector,
     combination,
     dot,
+    dots,
     eigenpairs,
     normalised,
     shifted,
@@ -23,11 +25,25 @@ from exactree.directions.linear import (
 SETTLED = 1 - 1e-7
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Unsupervised(Estimated):
+    """A finder that never reads the classes, and so has no ground to leave a column out."""
+
+    max_terms: int = 256
+
+    def within_limit(self, cloud: Cloud) -> Cloud:
+        """All of the columns, or a refusal.  [DIR-2]"""
+        name = type(self).__name__
+        advice = f"{name} takes time cubic in the columns; {name}(max_terms=...) allows more."
+        require_at_most(len(cloud.columns), self.max_terms, "varying numeric columns", advice)
+        return cloud
+
+
 @dataclass(frozen=True)
-class PCA(Estimated):
+class PCA(_Unsupervised):
     """The principal components, by falling variance.  [DIR-4]"""
 
-    components: int = 16
+    components: int | None = None  # None: all of them
 
     def directions(self, cloud: Cloud, rules: Dialect) -> Iterable[Vector]:
         return [vector for _, vector in eigenpairs(cloud.covariance())[: self.components]]
@@ -35,10 +51,10 @@ class PCA(Estimated):
 
 def _fast_ica_step(w: Vector, points: Matrix, weighted: Matrix, shares: Vector) -> list[float]:
     """E[z·g(w·z)] − E[g′(w·z)]·w for g(u) = u/√(1 + u²), which is like tanh but needs no libm."""
-    values = [fsum(map(mul, w, point)) for point in points]
+    values = dots(points, w)
     damping = [1 / sqrt(1 + u * u) for u in values]
     pulls, slope = list(map(mul, values, damping)), dot(shares, [d * d * d for d in damping])
-    return shifted([dot(pulls, column) for column in weighted], -slope, w)
+    return shifted(dots(weighted, pulls), -slope, w)
 
 
 def _apart_from(others: Matrix, w: Vector) -> list[float]:
@@ -48,7 +64,7 @@ def _apart_from(others: Matrix, w: Vector) -> list[float]:
 
 
 @dataclass(frozen=True)
-class ICA(Estimated):
+class ICA(_Unsupervised):
     """Independent components of the leading principal ones, one by one, by FastICA.  [DIR-5]"""
 
     components: int = 8
@@ -58,7 +74,7 @@ class ICA(Estimated):
     def directions(self, cloud: Cloud, rules: Dialect) -> Iterator[Vector]:
         leading = eigenpairs(cloud.covariance())[: self.components]
         whitening = [[x / sqrt(variance) for x in vector] for variance, vector in leading]
-        white = [[dot(row, point) for row in whitening] for point in cloud.points]
+        white = [dots(whitening, point) for point in cloud.points]
         total = sum(cloud.weights)
         shares = [weight / total for weight in cloud.weights]
         weighted = [list(map(mul, shares, column)) for column in zip(*white, strict=True)]

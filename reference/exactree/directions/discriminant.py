@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import combinations
+from operator import sub
 
 from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud, Positions
 from exactree.directions.estimated import Estimated
-from exactree.directions.linear import Vector, dot, shifted, solve
+from exactree.directions.linear import Vector, dot, dots, shifted, solve
 
 
 def within_classes(cloud: Cloud) -> list[list[float]]:
@@ -16,8 +17,8 @@ def within_classes(cloud: Cloud) -> list[list[float]]:
     means = list(zip(*cloud.class_means, strict=True))
     weighted = [[p * m for p, m in zip(cloud.class_shares, mean, strict=True)] for mean in means]
     return [
-        [entry - dot(a, b) for entry, b in zip(row[: i + 1], means, strict=False)]
-        for i, (row, a) in enumerate(zip(cloud.covariance(), weighted, strict=True))
+        list(map(sub, row, dots(means[: len(row)], a)))
+        for row, a in zip(cloud.covariance(lower=True), weighted, strict=True)
     ]
 
 
@@ -63,7 +64,7 @@ class LDA(_Pairwise):
 def _least_squares(cloud: Cloud, low: Positions, high: Positions) -> tuple[Vector, float]:
     """The w and b that bring w·x + b nearest to −1 on `low` and 1 on `high`, with w shrunk."""
     both = [*low, *high]
-    weight, matrix = cloud.weigh(both), cloud.covariance(both)
+    weight, matrix = cloud.weigh(both), cloud.covariance(both, lower=True)
     share = cloud.weigh(high) / weight
     ridge = 0.15 * len(matrix) / len(cloud.records) / (weight / sum(cloud.weights) or 1.0)
     for i, row in enumerate(matrix):
@@ -80,14 +81,15 @@ class MaxMargin(_Pairwise):
 
     steps: int = 8
 
-    def _widest(self, cloud: Cloud, low: Positions, high: Positions) -> Vector:
+    def _widest(self, cloud: Cloud, low: range, high: range) -> Vector:
         """Newton's method on the squared hinge: fit the records in the margin, until they stay."""
         points, inside = cloud.points, (list(low), list(high))
         for _ in range(self.steps):
             (w, b), before = _least_squares(cloud, *inside), inside
+            below, above = (dots(points[side.start : side.stop], w) for side in (low, high))
             inside = (
-                [i for i in low if dot(w, points[i]) + b > -1],
-                [i for i in high if dot(w, points[i]) + b < 1],
+                [i for i, value in zip(low, below, strict=True) if value + b > -1],
+                [i for i, value in zip(high, above, strict=True) if value + b < 1],
             )
             if inside == before or not all(inside):
                 break

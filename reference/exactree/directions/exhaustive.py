@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate, pairwise
 from math import comb, gcd
 
 from exactree.candidate import optimal
@@ -20,7 +21,7 @@ Form = tuple[int, ...]
 
 
 def _combined(p: int, f: Form, q: int, g: Form) -> Form:
-    """p·f + q·g, in its lowest rules."""
+    """p·f + q·g, in its lowest terms."""
     form = [p * x + q * y for x, y in zip(f, g, strict=True)]
     common = gcd(*form) or 1
     return tuple([x // common for x in form])
@@ -85,11 +86,34 @@ def separating_normals(records: Records) -> list[Normal]:
     ]
 
 
+def _with_new_tables(normals: Sequence[Normal], records: Records) -> Iterator[Normal]:
+    """Leave out each normal whose every cut has the counts of a cut along an earlier one."""
+    base = sum(records.scaled_counts) + 1
+    # A sum of these spells the number of rows and each class's weight, as digits.
+    digits = {
+        row: 1 + records.weigh([row]) * base ** (place + 1)
+        for place, rows in enumerate(records.by_class.values())
+        for row in rows
+    }
+    seen: set[int] = set()
+    for normal in normals:
+        if normal.axis is not None:  # a dialect may forbid some of its cuts, so they do not count
+            yield normal
+            continue
+        values = normal.project(records.data.table, records.rows).values
+        order = sorted(digits, key=values.__getitem__)
+        cuts = zip(accumulate(map(digits.__getitem__, order)), pairwise(order), strict=False)
+        if new := {left for left, (a, b) in cuts if values[a] < values[b]} - seen:
+            seen |= new
+            yield normal
+
+
 @dataclass(frozen=True, slots=True)
 class Exhaustive:
     """The normal of a hyperplane that no other beats; never rounded.  [DIR-10]"""
 
     def __call__(self, records: Records, rules: Dialect) -> Sequence[Normal]:
-        contenders = Definition(records).contenders(separating_normals(records), rules)
+        normals = list(_with_new_tables(separating_normals(records), records))
+        contenders = Definition(records).contenders(normals, rules)
         best = optimal(contenders, rules.criterion)[:1]
         return [split.feature for split in best if isinstance(split.feature, Normal)]

@@ -21,6 +21,11 @@ def dot(a: Vector, b: Vector) -> float:
     return fsum(map(mul, a, b))
 
 
+def dots(rows: Matrix, w: Vector) -> list[float]:
+    """Each row's product with w."""
+    return [fsum(map(mul, w, row)) for row in rows]
+
+
 def shifted(a: Vector, factor: float, b: Vector) -> list[float]:
     """a + factor·b."""
     return [x + factor * y for x, y in zip(a, b, strict=True)]
@@ -46,7 +51,7 @@ def solve(matrix: Matrix, targets: Matrix) -> list[list[float]]:
     def substituted(triangle: Matrix, target: Vector) -> list[float]:
         known: list[float] = []
         for row, value in zip(triangle, target, strict=False):
-            known.append((value - dot(row, known)) / row[-1])
+            known.append((value - fsum(map(mul, row, known))) / row[-1])
         return known
 
     for i, row in enumerate(matrix):

@@ -105,7 +105,7 @@ def _compared(
     return Comparison(rule.clause, place, branch, below, *figures, rule.slack, action)
 
 
-def _prune(
+def prune_subtree(
     tree: Subtree, records: Records, parent_label: int, rule: Rule, observer: Observer | None
 ) -> Call[tuple[Subtree, Exact]]:
     """Prune the children, and then decide about the node.  [PRUNE-3]"""
@@ -115,7 +115,7 @@ def _prune(
     parts = partition(records, node.test, node.missing)
     children, costs = [], []
     for child, part in zip(tree.children, parts, strict=True):
-        pruned, cost = yield _prune(child, part, node.label, rule, observer)
+        pruned, cost = yield prune_subtree(child, part, node.label, rule, observer)
         children.append(pruned)
         costs.append(cost)
     kept = Subtree(node, children, tree.place)
@@ -126,7 +126,7 @@ def _prune(
         return Subtree(node.as_leaf(), (), tree.place), comparison.as_leaf
     if comparison.action == "raise":  # subtree raising: the most used branch takes all  [PRUNE-5]
         most_used = children[comparison.largest]
-        raised, cost = yield _prune(most_used, records, parent_label, rule, observer)
+        raised, cost = yield prune_subtree(most_used, records, parent_label, rule, observer)
         return raised, cost
     return kept, comparison.as_subtree
 
@@ -135,7 +135,7 @@ def prune_bottom_up(
     tree: Tree, data: Dataset, rule: Rule, observer: Observer | None = None
 ) -> Tree:
     """Apply a rule at every node, children first.  [PRUNE-3]"""
-    pruned, _ = run(_prune(tree.nested(), Records.of(data), 0, rule, observer))
+    pruned, _ = run(prune_subtree(tree.nested(), Records.of(data), 0, rule, observer))
     return replace(tree, nodes=pruned.nodes())
 
 

@@ -14,6 +14,7 @@ from exactree.data import Counts
 from exactree.dialect import Links
 from exactree.errors import TreeError
 from exactree.exact import Exact
+from exactree.markup import preview
 from exactree.tree import Branch, Spread, Stay, Surrogates, Tree
 
 
@@ -42,6 +43,10 @@ class PruningPath:
     def at(self, alpha: Exact) -> Tree:
         """The smallest subtree that minimises R(T) + α·|T|.  [PRUNE-11]"""
         return self.tree.cut_at({index for index, limit in self.alphas.items() if limit <= alpha})
+
+    def _repr_html_(self) -> str:
+        rows = [[step.alpha, step.leaves, step.risk] for step in self.steps]
+        return preview(["from α", "leaves", "R"], rows)
 
 
 def _staying(branch: Branch, children: Sequence[Counts]) -> Counts:

@@ -1,4 +1,4 @@
-"""Our tuned recipe for the paper's two-stage tree."""
+"""Our tuned recipe for two-stage trees. The paper's own rules are `textbook.PAPER`."""
 
 from exactree.dialect import Dialect
 from exactree.dialects.tsdt.refinement import Refined

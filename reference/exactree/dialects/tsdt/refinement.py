@@ -1,12 +1,13 @@
 """Refitting a pruned tree's hyperplanes to its own subtrees: tree alternating optimisation."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
-from exactree.candidate import Objection, optimal
+from exactree.candidate import Objection, Split, optimal
 from exactree.criteria import ERROR
 from exactree.data import Dataset, Records
-from exactree.dialect import Dialect, Engine, Pruner
+from exactree.dialect import Dialect, Engine, Pruner, Search
 from exactree.dialects.tsdt.routing import Router, Rows
 from exactree.dialects.tsdt.widest_gap import widest_gap
 from exactree.directions import MaxMargin
@@ -14,8 +15,8 @@ from exactree.pruning.bottom_up import recounted
 from exactree.pruning.cost_complexity import CostComplexity
 from exactree.recursion import Call, run
 from exactree.splits import branch_for
-from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Tree
-from exactree.tree.nodes import Subtree
+from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Subtree, Tree
+from exactree.tree.descent import descend
 from exactree.tree.text import outcomes
 
 _FINDER = MaxMargin(least=0.02)
@@ -23,27 +24,57 @@ _BY_ERRORS = Dialect(criterion=ERROR)
 
 
 @dataclass(frozen=True, slots=True)
+class Refitted:
+    """The event for refinement: for each final node, its index in the tree that pruning left."""
+
+    places: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class _Cuts:
+    """What has been found for one care set. Most of them come back in the next sweep."""
+
+    margin: Sequence[Normal] | None = None
+    along: dict[tuple[Normal, ...], tuple[Split, Branch] | None] = field(default_factory=dict)
+
+
 class Refiner:
-    rules: Dialect
-    engine: Engine
-    routing: Router
+    def __init__(self, rules: Dialect, engine: Engine, routing: Router) -> None:
+        self.rules, self.routing = rules, routing
+        self._search: Search = engine.search(routing.root)
+        self._found: dict[object, _Cuts] = defaultdict(_Cuts)
+
+    def _cuts(self, care_set: Records) -> _Cuts:
+        return self._found[tuple(map(tuple, care_set.by_class.values()))]
+
+    def _margin(self, care_set: Records) -> Sequence[Normal]:
+        if (cuts := self._cuts(care_set)).margin is None:
+            cuts.margin = _FINDER(care_set, _BY_ERRORS)
+        return cuts.margin
+
+    def _best_cut(
+        self, care_set: Records, normals: tuple[Normal, ...]
+    ) -> tuple[Split, Branch] | None:
+        if normals not in (along := self._cuts(care_set).along):
+            search, along[normals] = self._search.over(care_set), None
+            if winners := optimal(search.contenders(normals, _BY_ERRORS), ERROR):
+                best = widest_gap(winners, care_set)
+                along[normals] = best, branch_for(best, search, self.rules)
+        return along[normals]
 
     def refit(
         self, subtree: Subtree, care_set: Records, normals: Sequence[Normal]
     ) -> tuple[Subtree, int] | None:
         """Stage two on the care set: the subtree under its new test, and the errors saved."""
-        search = self.engine.search(care_set)
-        winners = optimal(search.contenders(normals, _BY_ERRORS), ERROR)
-        if not winners or not isinstance(old := subtree.node, Branch):
+        found = self._best_cut(care_set, tuple(normals))
+        if found is None or not isinstance(old := subtree.node, Branch):
             return None
-        best = widest_gap(winners, care_set)
-        new = replace(branch_for(best, search, self.rules), label=old.label)
+        best, new = found
         as_it_is = best.table[0][0] + best.table[1][1]
         if_swapped = sum(care_set.scaled_counts) - as_it_is
         children = subtree.children if as_it_is >= if_swapped else subtree.children[::-1]
-        return Subtree(new, children), max(as_it_is, if_swapped) - self.routing.sent_right(
-            old, care_set
-        )
+        saved = max(as_it_is, if_swapped) - self.routing.sent_right(old, care_set)
+        return Subtree(replace(new, label=old.label), children, subtree.place), saved
 
     def improved(self, subtree: Subtree, rows: Rows, *, may_turn: bool) -> tuple[Subtree, int]:
         """A hyperplane turns if that is no worse, or slides along its normal if that is better."""
@@ -54,9 +85,8 @@ class Refiner:
         if len(care_set.by_class) < 2:  # one child is as good as the other on every row
             saved = sum(care_set.scaled_counts) - self.routing.sent_right(node, care_set)
             return subtree.children[care_set.majority], saved
-        offer = self.refit(
-            subtree, care_set, _FINDER(care_set, _BY_ERRORS) if may_turn else [node.test.normal]
-        )
+        normals = self._margin(care_set) if may_turn else [node.test.normal]
+        offer = self.refit(subtree, care_set, normals)
         if offer is None or offer[1] < (0 if may_turn else 1):
             return subtree, 0
         return offer if self.routing.is_large_enough(offer[0], rows, self.rules) else (subtree, 0)
@@ -66,14 +96,19 @@ class Refiner:
         node = subtree.node
         label = self.routing.records(rows).majority if rows else node.label
         if isinstance(node, Leaf) or not rows:
-            return Subtree(Leaf(label))
+            return Subtree(Leaf(label), (), subtree.place)
         children: list[Subtree] = []
         for child, part in zip(subtree.children, self.routing.divide(node, rows), strict=True):
             children.append((yield self.sweep(child, part, may_turn=may_turn)))
             if len(part) == len(rows):
                 return children[-1]
-        relabelled = Subtree(Branch(node.test, node.missing, label), children)
+        relabelled = Subtree(Branch(node.test, node.missing, label), children, subtree.place)
         return self.improved(relabelled, rows, may_turn=may_turn)[0]
+
+
+def _places(tree: Subtree) -> tuple[int, ...]:
+    every = descend(tree, None, lambda branch, _: [None] * branch.test.arity)
+    return tuple(subtree.place for subtree, _, _ in every)
 
 
 def _change(better: Subtree, found: Subtree, tree: Tree) -> str:
@@ -100,6 +135,7 @@ class Refined(CostComplexity):
         before: tuple[Node, ...] = ()
         while before != (nodes := subtree.nodes()):  # until no threshold can move  [TSDT-4]
             subtree, before = run(refiner.sweep(subtree, rows, may_turn=False)), nodes
+        engine.announce(Refitted(_places(subtree)))
         return recounted(replace(tree, nodes=nodes), data)
 
     def objections(
