@@ -62,6 +62,31 @@ def test_shares_follow_weights_and_the_order_of_the_classes():
     assert model.predict_proba([[1]]).tolist() == [[0.25, 0.75]]
 
 
+def test_class_weights_are_scikit_learn_s():
+    X, y = [[x] for x in (1, 2, 3, 4, 5, 7, 9, 6, 8, 10)], [0] * 7 + [1] * 3
+    peer = outside.module("sklearn.tree").DecisionTreeClassifier
+    for setting in ("balanced", {0: 1, 1: 4}):
+        ours, theirs = (
+            kind(max_depth=1, class_weight=setting).fit(X, y, sample_weight=[2] + [1] * 9)
+            for kind in (ExactTreeClassifier, peer)
+        )
+        assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+        assert et.audit(ours, X, y, [2] + [1] * 9).ok
+
+
+@pytest.mark.parametrize(("library", "kind"), [("polars", "DataFrame"), ("pyarrow", "table")])
+def test_any_frame_keeps_its_column_names(library, kind):
+    frame = getattr(outside.module(library), kind)({"load": [1, 9], "town": ["a", "a"]})
+    model = ExactTreeClassifier().fit(frame, ["n", "y"])
+    assert model.tree_.path(1) == ["load <= 5"]
+    assert model.predict(frame).tolist() == ["n", "y"]
+
+
+def test_bands_as_labels():
+    model = ExactTreeClassifier().fit([[1], [9]], pd.cut(pd.Series([1, 9]), [0, 5, 10]))
+    assert model.predict([[8]]).tolist() == ["(5, 10]"]
+
+
 def test_rarer_options_pass_through():
     model = ExactTreeClassifier(options={"min_impurity": 0.6}).fit(IRIS.table.rows(), IRIS.y)
     assert model.tree_.leaf_count == 2

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from exactree.data import as_dataset, conformed
 from exactree.dialect import Dialect, Engine
 from exactree.dialects import resolve, resolve_for
+from exactree.dialects.options import require_growable
 from exactree.errors import OptionError
 from exactree.evaluation import Evaluation, estimate
 from exactree.exact import Rational
@@ -48,6 +49,7 @@ def fit(
     `definition` grows the same tree by the documents' code alone.
     """
     rules = resolve(dialect, **options)
+    require_growable(rules)
     (data := as_dataset(X, y, weights)).schema.require_classes("fit")
     return induce(data, rules, _engine(definition, observer, executor))
 
@@ -73,9 +75,14 @@ def prune(
         raise OptionError("give method or prune, not both")
     grown_by = tree if tree.recipe != CUSTOM else replace(tree, recipe=None)
     rules = resolve_for(grown_by, None, options | {"prune": method or options.get("prune")})
+    require_growable(rules)
     if rules.pruning is None:
         raise OptionError("name a pruning method, such as method='ebp'")
-    data = tree.preprocessing.prepare(conformed(tree.schema, X, y, weights))
+    if rules.preprocessing.class_weight is not None:
+        weighing = replace(tree.preprocessing, class_weight=rules.preprocessing.class_weight)
+        tree = replace(tree, preprocessing=weighing)
+    given = conformed(tree.schema, X, y, weights, single_precision=tree.preprocessing.float32)
+    data = tree.preprocessing.prepare(given)
     is_held_out = isinstance(rules.pruning, ReducedError)
     counted = tree if is_held_out else recounted(tree, data)
     result = pruned(counted, rules.pruning, data, rules, _engine(definition, observer, None))
@@ -108,6 +115,7 @@ def evaluate(
     `observer` is handed the `Confusion` of each fold or sample as it is done.
     """
     rules, data = resolve(dialect, **options), as_dataset(X, y, weights)
+    require_growable(rules)
     data.schema.require_classes("evaluate")
     return estimate(
         data,
@@ -142,6 +150,10 @@ def audit(
     `model` is a `Tree`, an ONNX model, or a fitted model of scikit-learn, XGBoost or LightGBM. It
     is judged by the rules that it records, unless `dialect` or `options` name others. `unpruned`
     is the tree that it was pruned from, and `definition` judges every candidate, with no float.
+
+    Some options only describe a learner under audit: `max_features`, `edges`, `max_bins`,
+    `directions="any"`, and the conventions `single_precision`, `min_gap`, `impute`,
+    `zero_weights_count` and `merge_leaves`.
     """
     subjects = subjects_of(model, X, y, weights, dialect, options)
     if unpruned is not None:

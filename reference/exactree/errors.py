@@ -31,3 +31,7 @@ class OracleError(RuntimeError):
 
 class WorkerError(OSError):
     """A worker process died before its part of the work was done."""
+
+
+class DataWarning(UserWarning):
+    """Some of the rows were left out."""

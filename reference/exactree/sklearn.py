@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 from exactree.api import fit
-from exactree.data import Label, as_dataset
+from exactree.data import Label, as_dataset, frames
+from exactree.data.cells import as_label
 from exactree.data.ingest import Column
 from exactree.dialect import Dialect
 from exactree.dialects import OPTIONS
@@ -26,8 +27,8 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The canonical tree of a dialect, for pipelines and grid search.
 
     The parameters are those of `exactree.fit`, where None keeps the dialect's own rule, and
-    `options` holds any of the rarer ones. `nominal` and `ordinal` are those of `as_dataset`.
-    After `fit`, `tree_` is an `exactree.Tree`.
+    `options` holds any of the rarer ones. `nominal`, `numeric` and `ordinal` are those of
+    `as_dataset`. After `fit`, `tree_` is an `exactree.Tree`.
     """
 
     dialect: str | Dialect = "cart"
@@ -37,6 +38,7 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     max_leaves: int | None = None
     min_split: int | None = None
     min_leaf: int | None = None
+    min_weight_fraction_leaf: float | None = None  # `min_leaf_share`, by scikit-learn's name
     min_gain: float | None = None
     nominal_split: str | None = None
     directions: Any = None
@@ -45,15 +47,17 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     confidence: float | None = None
     penalty: float | None = None
     seed: int | None = None
+    class_weight: str | Mapping[Any, float] | None = None
     options: Mapping[str, Any] | None = None
     nominal: Sequence[Column] = ()
+    numeric: Sequence[Column] = ()
     ordinal: Mapping[Column, Sequence[Label]] | None = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree. Text and categorical columns need no encoding, and NaN is missing."""
         X = _checked(X)
         validate_data(self, X, y, skip_check_array=True)
-        name, y = getattr(y, "name", None), column_or_1d(y, warn=True)
+        name, y = _target(y)
         check_classification_targets(y)
         classes = np.unique(y)
         data = as_dataset(
@@ -61,6 +65,7 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             y,
             None if sample_weight is None else np.asarray(sample_weight),
             nominal=self.nominal,
+            numeric=self.numeric,
             ordinal=self.ordinal,
             classes=classes.tolist(),
         )
@@ -82,11 +87,8 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.array([doubles[id(row)] for row in shares])
 
     def _options(self) -> dict[str, Any]:
-        named = {
-            name: value
-            for name, value in self.get_params(deep=False).items()
-            if name in OPTIONS and value is not None
-        }
+        given = self.get_params(deep=False) | {"min_leaf_share": self.min_weight_fraction_leaf}
+        named = {name: given[name] for name in OPTIONS if given.get(name) is not None}
         for name in named.keys() & dict(self.options or {}):
             raise OptionError(f"{name} is given both as a parameter and in options")
         return named | dict(self.options or {})
@@ -101,9 +103,17 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
+def _target(y: Any) -> tuple[object, Any]:
+    """The target's name, and its labels. A band of `pandas.cut` is its text."""
+    series, labels = frames.series_of(y), column_or_1d(y, warn=True)
+    if labels.dtype == object:
+        labels = np.array(list(map(as_label, labels)), dtype=object)
+    return series and (series[0].name or None), labels
+
+
 def _checked(X: Any) -> Any:
     """Frames and lists stay as they are: one array would turn their numbers into text."""
-    if hasattr(X, "iloc") and X.ndim == 2:
+    if frames.series_of(X) is not None and len(getattr(X, "shape", ())) == 2:
         return X
     matrix = check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False)
     return X if isinstance(X, list | tuple) else matrix

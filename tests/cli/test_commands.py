@@ -83,7 +83,7 @@ def test_audit_s_status_is_its_verdict(run):
     run("fit iris --max-depth 2 -o t.json")
     assert run("audit t.json iris --strict --definition") == (
         0,
-        "conforms: 5 nodes under cart\n",
+        "conforms: 5 nodes under cart\n\nrules: cart, max_depth=2\n",
         "",
     )
     assert run("audit t.json iris --max-depth 3 -o report.json") == (1, "", "")
@@ -103,7 +103,7 @@ def test_audit_reads_what_weka_prints(run):
     command = [outside.program("java"), "-cp", jar, "weka.classifiers.trees.J48", "-no-cv"]
     printed = subprocess.run([*command, "-t", data], capture_output=True, text=True, check=True)
     save("weka.txt", printed.stdout)
-    assert run("audit weka.txt weather").out == "conforms: 8 nodes under j48\n"
+    assert run("audit weka.txt weather").out.startswith("conforms: 8 nodes under j48\n")
     save("weka.txt", printed.stdout.replace("overcast: yes", "overcast: no"), "utf-16")
     assert run("audit weka.txt weather --from j48").status == 1
 
@@ -116,7 +116,7 @@ def test_audit_reads_what_r_exports_and_saves(run):
         "write.csv2(iris, 'iris.csv')"
     )
     subprocess.run([outside.program("Rscript"), "-e", script], check=True)
-    assert run("audit fit.json iris.csv").out == "conforms: 5 nodes under rpart\n"
+    assert run("audit fit.json iris.csv").out.startswith("conforms: 5 nodes under rpart\n")
 
 
 def test_audit_reads_onnx(run):
@@ -212,3 +212,27 @@ def test_the_examples_on_bundled_tables_run(run, command):
     lines = importlib.import_module(f"exactree.cli.commands.{command}").EXAMPLES.split("\nexactree")
     bundled = [line for line in lines if set(line.split()) & set(datasets.NAMES)]
     assert {run(line).status for line in bundled} == {0}
+
+
+@pytest.mark.clause("DATA-2")
+def test_an_audit_leaves_out_rows_without_a_label_as_weka_does(run):
+    head = "@relation r\n@attribute soil {clay,sand}\n@attribute crop {rice,millet}\n@data\n"
+    Path("d.arff").write_text(head + "clay,rice\n" * 3 + "sand,millet\n" * 3 + "sand,?\n")
+    Path("t.txt").write_text(
+        "J48 pruned tree\n------------------\n\nsoil = clay: rice (3.0)\n"
+        "soil = sand: millet (3.0)\n\nNumber of Leaves  : \t2\n\nSize of the tree : \t3\n"
+    )
+    status, _, err = run("audit t.txt d.arff")
+    assert status == 0
+    assert "left out, having no label: 1 of 7 rows" in err
+
+
+def test_each_guess_about_a_file_is_shown(run):
+    names = ["Zoé", "Ana", "Bo", "Cy", "Di", "Ed"]
+    rows = (f"{name},{10 + i}/03/2024,{'ab'[i % 2]}\n" for i, name in enumerate(names))
+    Path("d.csv").write_text("name,day,y\n" + "".join(rows), "cp1252")
+    err = run("fit d.csv").err
+    assert "encoding: Windows-1252, which reads 'Zoé'" in err
+    assert "dates, in day: day first" in err
+    assert "name has 6 values in 6 rows, so a split may memorise them" in err
+    assert "first" not in run("fit d.csv --date-format %d/%m/%Y").err

@@ -95,11 +95,11 @@ def test_a_value_is_known_whether_it_comes_as_text_or_not():
         ("iris.csv", [0], {}, "read_table"),
         ([[1], [2]], None, {}, "labels y are needed"),
         ([[1], [2]], [0], {}, "1 labels for 2 rows"),
-        ([[1], [2]], [0, None], {}, "row 2: the label is missing"),
+        ([[1], [2]], [None, None], {}, "every label is missing"),
         ([[1], [2]], [0, [1]], {}, r"row 2, column 'class': \[1\] is not text"),
         ([[1], [math.inf]], [0, 1], {}, "row 2, column 'x0': inf is infinite"),
         ([[1], ["two"]], [0, 1], {}, "row 2, column 'x0': 'two' is not a number"),
-        ([["one"], [2]], [0, 1], {}, "row 1, column 'x0': 'one' stands among numbers"),
+        ([["a"], ["b"], [2]], [0, 1, 0], {}, "row 1, column 'x0': 'a' stands among numbers"),
         ([[2**53], [2**53 + 1]], [0, 1], {}, "row 2.*a double cannot hold"),
         ([[1], [10**400]], [0, 1], {}, "row 2.*a double cannot hold"),
         ([[1], [2]], [0, 1], {"weights": [1, -2]}, "row 2: the weight -2 is negative"),
@@ -126,5 +126,5 @@ def test_past_a_limit_nothing_is_copied():
         with pytest.raises(CapacityError, match="past the limit"):
             et.fit(np.broadcast_to(0.0, shape), [0, 1])
     many = range(capacity.MAX_CLASSES + 1)
-    with pytest.raises(CapacityError, match="1,001 classes"):
+    with pytest.raises(CapacityError, match="the limit is 1,000 classes"):
         et.fit([[i] for i in many], list(many))

@@ -7,6 +7,7 @@ import exactree as et
 from exactree import datasets
 from exactree.data import Attribute
 from exactree.errors import DataError
+from exactree.readers import read_rows
 from tests import outside
 
 HEADER = """\
@@ -48,14 +49,32 @@ def test_a_declared_value_can_be_named_as_missing(read):
     assert read(HEADER + "1,NA,0\n", missing="NA").table.rows() == [(1, None)]
 
 
-def test_strings_are_nominal_and_dates_must_be_left_out(read):
-    content = (
-        '@relation r\n@attribute s string\n@attribute d date "yyyy-MM-dd"\n@attribute y {a}\n'
-        "@data\n'p q',2024-01-02,a\n"
-    )
-    with pytest.raises(DataError, match="is a date"):
-        read(content)
-    assert read(content, ignore="d").table.rows() == [("p q",)]
+@pytest.mark.clause("DATA-6")
+@pytest.mark.parametrize(
+    ("pattern", "cell", "date"),
+    [
+        ("", "2024-03-01T10:20:30", "2024-03-01 10:20:30"),
+        ('"yyyyMMdd"', "20240301", "2024-03-01"),
+        ("dd/MM/yy", "01/03/24", "2024-03-01"),
+        ("\"d MMM yyyy 'at' h:mm a\"", "'1 Mar 2024 at 1:05 PM'", "2024-03-01 13:05:00"),
+        ("'yyyy-MM-dd HH:mm:ss.SSSZ'", "'2024-03-01 01:00:00.250+0100'", "2024-03-01 00:00:00.25"),
+    ],
+)
+def test_strings_are_nominal_and_dates_follow_their_pattern(read, pattern, cell, date):
+    head = f"@relation r\n@attribute s string\n@attribute d date {pattern}\n@attribute y {{a}}\n"
+    data = read(f"{head}@data\n'p q',{cell},a\n'p q',?,a\n")
+    assert data.table.rows() == [("p q", date), ("p q", None)]
+    with pytest.raises(DataError, match="line 6, column 'd': 'soon' cannot be read as a date"):
+        read(f"{head}@data\np,soon,a\n")
+
+
+@pytest.mark.clause("DATA-6")
+def test_a_later_date_is_after_every_training_row(read, saved):
+    head = '@relation r\n@attribute day date "yyyyMMdd"\n@attribute c {early,late}\n@data\n'
+    days = (1, 4, 9, 15, 20, 28)
+    tree = et.fit(read(head + "".join(f"202403{d:02},{['early', 'late'][d > 12]}\n" for d in days)))
+    assert tree.path(1) == ["day <= 2024-03-12"]
+    assert tree.predict(read_rows(saved(head + "20240329,?\n"), tree.schema)) == ["late"]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +85,8 @@ def test_strings_are_nominal_and_dates_must_be_left_out(read):
         (HEADER + "1,w,0\n", "line 7, column 'c': 'w' is not among"),
         (HEADER + "x,z,0\n", "line 7, column 'a b': 'x' is not a number"),
         (HEADER + "1,'z,0\n", "line 7: a quote is never closed"),
-        (HEADER + "1,z,?\n", "without a label"),
+        (HEADER + "1,z,?\n", "'y' is missing in 1 of 1 rows"),
+        (HEADER.replace("INTEGER [0, 9]", "date yyyy-ww"), "line 3: 'ww' in the date format"),
         (HEADER + "1,z,0,{-1}\n", "line 7: the weight is negative"),
         (HEADER + "1,z,0,{heavy}\n", "'heavy' is not a number"),
         (HEADER + "{3 1}\n", "indices must rise"),

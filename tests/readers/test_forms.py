@@ -2,16 +2,19 @@
 
 import codecs
 import csv
+import gzip
 import io
 import unicodedata
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import exactree as et
+from exactree.capacity import MAX_NOMINAL_VALUES
 from exactree.data import Attribute
-from exactree.errors import DataError
+from exactree.errors import DataError, DataWarning
 
 CLEAN = """\
 city,income,rate,paid
@@ -50,6 +53,7 @@ FORMS = {
     "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "one accent apart": CLEAN.replace("ü", unicodedata.normalize("NFD", "ü"), 1),
+    "gzip": gzip.compress(CLEAN.encode("cp1252"), mtime=0),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
@@ -85,17 +89,48 @@ def test_chinese_names(saved, encoding):
     assert (data.table.rows(), data.y) == ([("是", 125), ("否", 95)], ["否", "是"])
 
 
-@pytest.mark.parametrize("word", ["niño", "°C", "créée", "ação, não", "€5 – “q”"])
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_accents_are_not_taken_for_chinese(saved, word, encoding):
-    assert et.read_table(saved(f"x;y\n1;{word}\n", encoding)).y == [word]
+LATIN = ["créé refusé", "ação não", "niño °C", "€5–“q” größe"]
+CHINESE = ["是 否", "男 女", "喆 镕基", "張三 李四"]
+
+
+@pytest.mark.parametrize("count", [2, 200])
+@pytest.mark.parametrize(
+    ("encoding", "samples"),
+    [("cp1252", LATIN), ("gbk", CHINESE)]
+    + [(name, [*LATIN, *CHINESE, "✓ ✗", "да нет"]) for name in ["utf-8", "utf-8-sig", "utf-16"]],
+)
+def test_labels_come_back_as_they_were_written(saved, encoding, samples, count):
+    for labels in (sample.split() * (count // 2) for sample in samples):
+        content = "x,y\n" + "".join(f"{i % 9},{label}\n" for i, label in enumerate(labels))
+        assert et.read_table(saved(content, encoding)).y == labels
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("utf-8", "créé"), ("cp1252", "créé"), ("gbk", "是")]
+)
+def test_the_first_accent_may_come_late(saved, encoding, word):
+    content = "x,y\n" + f"1,{'a' * 1_000}\n" * 1_200 + f"2,{word}\n"
+    assert et.read_table(saved(content, encoding)).y[-1] == word
 
 
 def test_another_encoding_can_be_named(saved):
-    path = saved("名稱,類別\n張三,是\n李四,否\n", "gbk")
-    with pytest.raises(DataError, match="name its encoding"):
-        et.read_table(path)
-    assert et.read_table(path, encoding="gbk").target == "類別"
+    assert et.read_table(saved("x,класс\n1,да\n", "cp1251"), encoding="cp1251").target == "класс"
+    with pytest.raises(DataError, match="not UTF-8 text; name its encoding"):
+        et.read_table(saved("x,y\n1,é\n", "cp1252"), encoding="utf-8")
+
+
+@pytest.mark.clause("DATA-2")
+def test_a_row_without_a_label_is_as_good_as_absent(read):
+    with pytest.warns(DataWarning, match="having no label: 2 of 6 rows"):
+        data = read("\n".join([HEADER, *LINES, "Genf,francs,1,", "Source: a survey,,,?"]))
+    assert data == read(CLEAN)
+
+
+@pytest.mark.thorough
+def test_more_different_dates_than_a_column_may_have_names(read):
+    days = [date(1900, 1, 1) + timedelta(days) for days in range(MAX_NOMINAL_VALUES + 1)]
+    seconds = read("x,y\n" + "".join(f"{day},a\n" for day in days)).table.columns[0]
+    assert seconds[-1] - seconds[0] == 86_400 * MAX_NOMINAL_VALUES
 
 
 def test_a_long_utf_16_file(saved):

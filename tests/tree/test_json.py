@@ -59,7 +59,9 @@ def test_trees_of_each_format_version_open_whole(path):
         ("colour", 1, "unknown key 'colour'"),
         ("classes", ["no", "no"], "'no' appears 2 times"),
         ("classes", [["no"], "yes"], "is not text"),
-        ("attributes.0.kind", "date", "'values' is missing"),
+        ("attributes.0.kind", "ordinal", "'values' is missing"),
+        ("attributes.0.kind", "colour", "'colour' is not one of"),
+        ("preprocessing", {"class_weight": {"no": -1}}, "at least 0"),
         ("nodes", [], "no node 0"),
         ("nodes.0.children", [0, 1], "node 0 is reached twice"),
         ("nodes.0.children", [1, 1], "node 1 is reached twice"),
@@ -96,3 +98,9 @@ def test_a_malformed_tree_names_the_place(place, value, message):
 def test_what_is_no_json_object(text):
     with pytest.raises(TreeError, match=r"not valid JSON|expected an object"):
         et.Tree.from_json(text)
+
+
+def test_version_2_holds_dates_and_class_weights():
+    tree = et.Tree.from_json((ROOT / "tests/tree/saved/v2-dates.json").read_bytes())
+    assert tree.path(1) == ["day <= 2024-03-12"]
+    assert tree.preprocessing.class_weight == (("c", 2.5),)

@@ -30,7 +30,9 @@ class _Layout(argparse.RawDescriptionHelpFormatter):
 
     def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: Any = None) -> None:
         words = [
-            f"[{name}]" if action.nargs == "?" else name + "..." * (action.nargs is not None)
+            f"[{name}]"
+            if action.nargs == "?" or not (action.required or action.nargs)
+            else name + "..." * (action.nargs is not None)
             for action in actions
             if not action.option_strings and (name := action.metavar or action.dest.upper())
         ]

@@ -17,6 +17,7 @@ from exactree.data import Dataset, Schema, Table
 from exactree.errors import CapacityError, OptionError, TreeError
 from exactree.readers import Listener, Settings, read_dataset, read_rows
 from exactree.readers.reading import naming
+from exactree.readers.roles import Used
 from exactree.readers.text import File
 from exactree.tree import Tree
 
@@ -26,6 +27,8 @@ _SINGLE = {
     "weights": ("COLUMN", "a column that holds the weight of each row"),
     "separator": ("X", "one character, or comma | semicolon | tab | bar | space"),
     "decimal": ("X", "the decimal mark, . or ,"),
+    "date_format": ("FORMAT", "how dates are written, as in %%d/%%m/%%Y"),
+    "sheet": ("NAME", "the sheet of a workbook (default: the first)"),
     "encoding": ("NAME", "as in utf-8, utf-16, gbk or cp1252"),
 }
 _REPEATED = {
@@ -39,12 +42,16 @@ _REPEATED = {
 
 def add_data_arguments(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     """Add the positional DATA, and the flags that say how to read it."""
-    summary = f"a CSV, TSV or ARFF file (- for standard input), or: {', '.join(datasets.NAMES)}"
-    parser.add_argument("data", metavar="DATA", nargs="?" if optional else None, help=summary)
+    bundled = ", ".join(datasets.NAMES)
+    summary = f"a CSV, ARFF, Parquet or Excel file (- for standard input), or: {bundled}"
+    data = parser.add_argument("data", metavar="DATA", help=summary)
+    data.required = not optional  # with nargs="?", argparse refuses a flag just before DATA
     group = parser.add_argument_group("reading DATA")
     for name, (placeholder, summary) in (_SINGLE | _REPEATED).items():
         action = "append" if name in _REPEATED else "store"
-        group.add_argument(f"--{name}", action=action, metavar=placeholder, help=summary)
+        group.add_argument(
+            "--" + name.replace("_", "-"), action=action, metavar=placeholder, help=summary
+        )
     group.add_argument("--keep-na", action="store_true", help="NA, N/A and null are nominal values")
     group.add_argument("--header-line", type=int, metavar="N", help="the line of the names, from 1")
     group.add_argument("--no-header", action="store_true", help="name the columns x0, x1, ...")
@@ -74,6 +81,9 @@ class _Console(Listener):
     def assumed(self, fact: str) -> None:
         self.facts.append(fact)
 
+    def unlabelled(self, count: int, rows: int) -> None:
+        self.assumed(f"left out, having no label: {count:,} of {rows:,} rows")
+
     def advanced(self, line: int, lines: int) -> None:
         self.progress.reach(line, lines)
 
@@ -98,10 +108,12 @@ def _reading(args: argparse.Namespace) -> Iterator[tuple[File, Settings, Listene
             note("\n  ".join([f"assumed, in {args.data}:", *console.facts]))
 
 
-def load_data(args: argparse.Namespace, schema: Schema | None = None) -> Dataset:
-    """The labelled rows of DATA, read as a tree's `schema` if one is given."""
+def load_data(
+    args: argparse.Namespace, schema: Schema | None = None, used: Used | None = None
+) -> Dataset:
+    """The labelled rows of DATA: under a tree's `schema`, or else the columns that it `used`."""
     with _reading(args) as (file, settings, listener):
-        return read_dataset(file, settings, schema, listener)
+        return read_dataset(file, settings, schema, listener, used)
 
 
 def load_rows(args: argparse.Namespace, schema: Schema) -> Table:

@@ -5,74 +5,195 @@ from __future__ import annotations
 import math
 import numbers
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from exactree.data import times
+from exactree.data.listener import InMemory
+from exactree.data.notation import EXACT_INTEGERS, Notation
 from exactree.data.schema import Attribute, Label, in_sorted_order
 from exactree.data.spellings import Spellings
 from exactree.data.table import UNSEEN
+from exactree.data.text_column import TextColumn
 from exactree.errors import DataError
+from exactree.exact import decimal_value
 
 Cells = Sequence[Any]
 
-_EXACT_INTEGERS = 2**53
+NANOSECONDS = {"D": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+_NOT_A_TIME = -(2**63)  # how NumPy and pandas hold a missing date
+
+
+@dataclass(frozen=True)
+class Ticks(Sequence[Any]):
+    """A typed column of dates or durations, counted in its own unit. Its cells read as text."""
+
+    kind: times.TimeKind
+    counts: Sequence[int | None]
+    nanoseconds: int  # in one tick
+
+    def _seconds(self, count: int | None) -> float:
+        if count is None or count == _NOT_A_TIME:
+            return math.nan
+        return count * self.nanoseconds // 1_000 / 10**6
+
+    def seconds(self) -> array[float]:
+        return array("d", map(self._seconds, self.counts))
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __getitem__(self, row: Any) -> Any:
+        amount = self._seconds(self.counts[row])
+        return times.spelled(self.kind, decimal_value(amount)) if amount == amount else None
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
 
 
 def plain(cell: Any) -> Any:
-    """A NumPy scalar as Python's own, and None for NaN and for pandas' NA.  [DATA-2]"""
+    """A scalar of NumPy or pandas as Python's own, and None where it is missing.  [DATA-2]"""
+    if type(cell) in (str, int):
+        return cell
+    kind = type(cell).__name__
+    if kind in {"datetime64", "timedelta64"}:
+        cell = cell.astype(f"{kind}[us]")  # `item` gives an integer for any finer unit
+    elif kind in {"Period", "Interval"}:
+        return cell.start_time if kind == "Period" else _band(cell)
     cell = cell.item() if hasattr(cell, "item") and not hasattr(cell, "__len__") else cell
-    is_missing = math.isnan(cell) if isinstance(cell, float) else type(cell).__name__ == "NAType"
+    is_missing = math.isnan(cell) if isinstance(cell, float) else kind in {"NAType", "NaTType"}
     return None if is_missing else cell
 
 
-def _bad_cell(row: int, column: str, cell: object, problem: str) -> DataError:
+def _band(interval: Any) -> str:
+    """A band of `pandas.cut`. Its ends turn from 18 into 18.0 when the column has a gap."""
+    low, high = (str(end).removesuffix(".0") for end in (interval.left, interval.right))
+    return f"{'(['[interval.closed_left]}{low}, {high}{')]'[interval.closed_right]}"
+
+
+def as_label(cell: Any) -> Any:
+    """A cell as a nominal value or a class, where a date is its text."""
+    if isinstance(cell := plain(cell), times.Time) and (kind := times.kind_of(cell)):
+        return times.spelled(kind, decimal_value(times.seconds(cell)))
+    return cell
+
+
+def as_text(cell: Any) -> str:
+    """A cell as a file would hold it."""
+    return "" if (label := as_label(cell)) is None else str(label)
+
+
+def text_column(texts: Sequence[str], name: str) -> TextColumn:
+    """Text in memory, ready to be read as a file's would be."""
+    notation = Notation(None, True, ())
+    column = TextColumn(name, range(1, len(texts) + 1), notation, InMemory(), "text", "row")
+    column.extend(texts)
+    return column
+
+
+def bad_cell(row: int, column: str, cell: object, problem: str) -> DataError:
     return DataError(f"row {row + 1}, column {column!r}: {cell!r:.60} {problem}")
 
 
-def _double(cell: Any, row: int, column: str) -> float:
+def _is_held(integer: int, single_precision: bool) -> bool:
+    """Whether the nearest double is this integer, or rounds to single precision as it does."""
+    if integer.bit_length() > 1023:
+        return False
+    nearest = abs(int(float(integer)))
+    is_halfway = (nearest & -nearest).bit_length() == nearest.bit_length() - 24
+    return nearest == abs(integer) or (single_precision and not is_halfway)
+
+
+def _double(cell: Any, row: int, attribute: Attribute, single_precision: bool) -> float:
     """A cell as a double. An integer that no double holds is refused, not rounded.  [NUM-1]"""
+    name = attribute.name
     if (cell := plain(cell)) is None:
         return math.nan
+    if attribute.time_kind is not None:
+        if times.kind_of(cell) != attribute.kind:
+            raise bad_cell(row, name, cell, f"is not a {attribute.kind}, as the column's cells are")
+        return times.seconds(cell)
     if not isinstance(cell, numbers.Real | Decimal):
-        raise _bad_cell(row, column, cell, "is not a number, but the column is numeric")
-    if isinstance(cell, int) and (cell.bit_length() > 1023 or float(cell) != cell):
-        raise DataError(f"row {row + 1}, column {column!r}: a double cannot hold this integer")
+        raise bad_cell(row, name, cell, "is not a number, but the column is numeric")
+    if isinstance(cell, int) and not _is_held(cell, single_precision):
+        raise DataError(f"row {row + 1}, column {name!r}: a double cannot hold this integer")
     if math.isinf(cell):
-        raise _bad_cell(row, column, cell, "is infinite")
+        raise bad_cell(row, name, cell, "is infinite")
     return float(cell)
 
 
-def encode_numbers(cells: Cells, column: str) -> array[float]:
-    """A numeric column, with NaN where a value is missing.  [DATA-2]"""
+def _plain_doubles(cells: Cells) -> array[float] | None:
+    """The cells, if they are all numbers and none can have been rounded."""
     if isinstance(cells, array) and cells.typecode == "d" and math.isfinite(sum(cells)):
         return cells
+    if not isinstance(cells, array) and type(None) in map(type, cells):
+        cells = [math.nan if cell is None else cell for cell in cells]
+    if not isinstance(cells, array) and not _are_numbers(cells):
+        return None
     try:
         doubles = array("d", cells)
-        known = doubles if math.isfinite(sum(doubles)) else [x for x in doubles if x == x]
-        if math.hypot(*known) < _EXACT_INTEGERS:  # so none is infinite, and none was rounded
-            return doubles
-    except (TypeError, ValueError, OverflowError):
+    except OverflowError:
+        return None
+    known = doubles if math.isfinite(sum(doubles)) else [x for x in doubles if x == x]
+    return doubles if math.hypot(*known) < EXACT_INTEGERS else None
+
+
+def _are_numbers(cells: Cells) -> bool:
+    # NumPy's durations pass for integers.
+    kinds = set(map(type, cells))
+    return all(issubclass(k, numbers.Real) and k.__name__ != "timedelta64" for k in kinds)
+
+
+def _read_texts(cells: Cells, attribute: Attribute) -> array[float]:
+    """The number that each cell of text spells, and NaN for every other cell."""
+    column = text_column([cell if isinstance(cell, str) else "" for cell in cells], attribute.name)
+    if attribute.time_kind is not None:
+        return column.seconds(attribute.time_kind)
+    column.reconsider("numbers")
+    return column.numbers()
+
+
+def encode_numbers(cells: Cells, attribute: Attribute, single_precision: bool) -> array[float]:
+    """A column of numbers, dates or durations, with NaN where a value is missing.  [DATA-2]"""
+    if isinstance(cells, Ticks) and cells.kind == attribute.kind:
+        return cells.seconds()
+    if isinstance(cells, Ticks) and single_precision and attribute.time_kind is None:
+        cells = cells.counts  # [DATA-6]
+    if attribute.time_kind is None and (doubles := _plain_doubles(cells)) is not None:
+        return doubles
+    doubles = _read_texts(cells, attribute)
+    for row, cell in enumerate(cells):
+        if not isinstance(cell, str):
+            doubles[row] = _double(cell, row, attribute, single_precision)
+    return doubles
+
+
+def _labels(cells: Cells, column: str) -> dict[Any, Label]:
+    """What each different cell stands for, if it is not missing."""
+    try:
+        labels = {cell: label for cell in set(cells) if (label := as_label(cell)) is not None}
+        if all(isinstance(label, Label) for label in labels.values()):
+            return labels
+    except TypeError:
         pass
-    return array("d", [_double(cell, row, column) for row, cell in enumerate(cells)])
+    row = next(
+        row for row, cell in enumerate(cells) if not isinstance(as_label(cell), Label | None)
+    )
+    raise bad_cell(row, column, cells[row], "is not text, a number or a boolean")
 
 
 def distinct(cells: Cells, column: str) -> tuple[Label, ...]:
     """The values that occur in a column, sorted."""
-    try:
-        values = set(map(plain, set(cells))) - {None}
-        if all(isinstance(value, Label) for value in values):
-            return in_sorted_order(values)
-    except TypeError:
-        pass
-    row = next(row for row, cell in enumerate(cells) if not isinstance(plain(cell), Label | None))
-    raise _bad_cell(row, column, cells[row], "is not text, a number or a boolean")
+    return in_sorted_order(set(_labels(cells, column).values()))
 
 
 def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> list[float]:
     """A nominal or ordinal column as indices into its declared values.  [DATA-2]"""
     codes: dict[Any, float] = {value: code for code, value in enumerate(attribute.values)}
-    strangers = [value for value in distinct(cells, attribute.name) if value not in codes]
+    labels = _labels(cells, attribute.name)
+    strangers = in_sorted_order(set(labels.values()).difference(codes))
     spellings = Spellings(attribute.values if strangers else ())
     for value in strangers:
         # One reader's "TRUE" or "1" is another's True or 1. Text is never taken for other text.
@@ -83,23 +204,20 @@ def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> 
             codes[value] = UNSEEN
         else:
             known = ", ".join(map(repr, attribute.values[:8])) + ", …" * (len(attribute.values) > 8)
-            problem = f"is not among {known}"
-            raise _bad_cell(list(cells).index(value), attribute.name, value, problem)
-    return [codes.get(cell, math.nan) for cell in cells]
+            row = list(map(labels.get, cells)).index(value)
+            raise bad_cell(row, attribute.name, value, f"is not among {known}")
+    by_cell = {cell: codes[label] for cell, label in labels.items()}
+    return [by_cell.get(cell, math.nan) for cell in cells]
 
 
-def encode(cells: Cells, attribute: Attribute, *, allow_unseen: bool = False) -> array[float]:
+def encode(
+    cells: Cells,
+    attribute: Attribute,
+    *,
+    allow_unseen: bool = False,
+    single_precision: bool = False,
+) -> array[float]:
+    """`single_precision` says that the numbers will be rounded so before any test reads them."""
     if attribute.is_numeric:
-        return encode_numbers(cells, attribute.name)
+        return encode_numbers(cells, attribute, single_precision)
     return array("d", encode_values(cells, attribute, allow_unseen=allow_unseen))
-
-
-def looks_nominal(cells: Cells, column: str) -> bool:
-    """Text and booleans are nominal. Text among numbers is a mistake, not a kind.  [DATA-4]"""
-    first = next((cell for cell in map(plain, cells) if cell is not None), None)
-    if not isinstance(first, str | bool):
-        return False
-    if any(not isinstance(value, str | bool) for value in distinct(cells, column)):
-        problem = "stands among numbers; correct it, or declare the column nominal"
-        raise _bad_cell(list(cells).index(first), column, first, problem)
-    return True

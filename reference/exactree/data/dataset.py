@@ -51,6 +51,14 @@ class Dataset:
         total = len(self) if self.weights is None else sum(self.weights)
         return total if self.scale == 1 else Fraction(total, self.scale)
 
+    def _repr_html_(self) -> str:
+        from exactree.markup import preview
+
+        top = self.take(range(min(len(self), 20)))
+        names = [*(attribute.name for attribute in self.table.attributes), self.target]
+        rows = [[*row, label] for row, label in zip(top.table.rows(), top.y, strict=True)]
+        return preview(names, rows, len(self))
+
     def weight(self, row: int) -> Rational:
         return 1 if self.weights is None else Fraction(self.weights[row], self.scale)
 

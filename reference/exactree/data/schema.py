@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from exactree.capacity import MAX_CLASSES, MAX_NOMINAL_VALUES, require_at_most
+from exactree.data.times import TimeKind, spelled
 from exactree.errors import DataError
+from exactree.exact import Rational, spell
 
 Label = str | int | float | bool
-Kind = Literal["numeric", "nominal", "ordinal"]
+Kind = Literal["numeric", "nominal", "ordinal", "date", "duration"]
 
 
 def in_sorted_order(labels: Iterable[Label]) -> tuple[Label, ...]:
@@ -29,7 +31,7 @@ def _require_distinct(labels: Sequence[object], what: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Attribute:
-    """A column: numeric, or nominal or ordinal over declared values.  [DATA-1]"""
+    """A column: numeric, a date or a duration, or nominal or ordinal over its values.  [DATA-1]"""
 
     name: str
     kind: Kind = "numeric"
@@ -38,7 +40,8 @@ class Attribute:
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
             raise DataError(
-                f"column {self.name!r}: the kind {self.kind!r} is not numeric, nominal or ordinal"
+                f"column {self.name!r}: the kind {self.kind!r} is not one of "
+                + ", ".join(get_args(Kind))
             )
         if self.values:
             what = f"values of column {self.name!r}"
@@ -48,7 +51,16 @@ class Attribute:
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind == "numeric"
+        """Whether thresholds split it. Dates and durations are numbers of seconds."""
+        return self.kind not in ("nominal", "ordinal")
+
+    @property
+    def time_kind(self) -> TimeKind | None:
+        return self.kind if self.kind in ("date", "duration") else None
+
+    def spell(self, number: Rational) -> str:
+        """A value or a threshold of this column, without loss."""
+        return spelled(self.time_kind, number) if self.time_kind else spell(number)
 
 
 @dataclass(frozen=True, slots=True)

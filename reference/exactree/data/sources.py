@@ -1,18 +1,18 @@
 """Rows, arrays and data frames, seen alike as named columns of cells.
 
-NumPy and pandas are recognised by their attributes and never imported.
+NumPy is recognised by its attributes. narwhals is loaded only for what may be a frame.
 """
 
 from array import array
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized, ValuesView
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
 from exactree.capacity import require_table_fits
-from exactree.data.cells import Cells
+from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label
 from exactree.data.dataset import Dataset
-from exactree.data.schema import Attribute
+from exactree.data.schema import Attribute, Label
 from exactree.data.table import Table
 from exactree.errors import DataError
 
@@ -25,45 +25,77 @@ class Source:
     declared: dict[str, Attribute] = field(default_factory=dict)
 
 
-def cells_of(values: Any, what: str) -> Cells:
-    """A list, a one-dimensional array or a series as plain cells."""
-    if getattr(values, "ndim", 1) != 1 or isinstance(values, str | Mapping):
-        raise DataError(f"{what} must be one-dimensional, with an entry for each row")
-    if hasattr(values, "isna"):
-        absent = values.isna().tolist()
-        return [None if gap else cell for cell, gap in zip(values.tolist(), absent, strict=True)]
-    if not isinstance(values, Iterable):
-        raise DataError(f"{what} must be a sequence, not {type(values).__name__}")
-    return list(values.tolist() if hasattr(values, "tolist") else values)
+def _is_array(values: Any) -> bool:
+    return hasattr(values, "__array_interface__")
 
 
-def declared_categories(series: Any, name: str) -> Attribute | None:
-    """The attribute that a pandas categorical declares."""
-    categories = getattr(getattr(series, "dtype", None), "categories", None)
-    if categories is None:
+def _series(values: Any) -> list[Any] | None:
+    if isinstance(values, Sequence | Iterator) or _is_array(values):
         return None
-    kind = "ordinal" if series.dtype.ordered else "nominal"
-    return Attribute(name, kind, tuple(categories.tolist()))  # type: ignore[arg-type]
+    from exactree.data import frames
+
+    return frames.series_of(values)
 
 
 def _vector(values: Any) -> Cells:
-    """One column of an array or a frame. Floats are copied as bytes, without boxing each."""
-    is_plain_float = getattr(values.dtype, "char", None) in {"e", "f", "d"}
-    if is_plain_float and not hasattr(values, "mask"):
+    """One column of an array. Floats are copied as bytes, without boxing each."""
+    dtype = values.dtype
+    if hasattr(values, "mask") or not hasattr(dtype, "char"):
+        return list(values.tolist())
+    if dtype.char in "efd":
         return array("d", values.__array__().astype("float64").tobytes())
-    return cells_of(values, "a column")
+    if dtype.char in "Mm":
+        if (unit := dtype.name.partition("[")[2][:-1]) not in NANOSECONDS:  # such as months
+            values, unit = values.astype(f"{dtype.char}8[us]"), "us"
+        kind: Any = "date" if dtype.char == "M" else "duration"
+        return Ticks(kind, values.astype("int64").tolist(), NANOSECONDS[unit])
+    return list(values.tolist())
 
 
-def _from_frame(frame: Any) -> Source:
-    require_table_fits(*frame.shape)
-    series = [frame.iloc[:, j] for j in range(frame.shape[1])]
-    is_named = any(isinstance(name, str) for name in frame.columns)
-    names = [str(name) if is_named else f"x{j}" for j, name in enumerate(frame.columns)]
-    declared = {a.name: a for a in map(declared_categories, series, names) if a is not None}
-    return Source(list(map(_vector, series)), len(frame), names if is_named else None, declared)
+def _from_series(series: list[Any], wanted: Collection[str] | None = None) -> Source:
+    """Only the `wanted` columns are read, if the frame has them all."""
+    from exactree.data import frames
+
+    size, is_named = len(series[0]) if series else 0, any(isinstance(s.name, str) for s in series)
+    names = [str(s.name) if is_named else f"x{j}" for j, s in enumerate(series)]
+    columns = list(zip(series, names, strict=True))
+    if wanted is not None and is_named and set(wanted) <= set(names):
+        columns = [(s, name) for s, name in columns if name in wanted]
+    require_table_fits(size, len(columns))
+    declared = {name: a for s, name in columns if (a := frames.declared(s, name))}
+    cells = [frames.cells(s) for s, _ in columns]
+    return Source(cells, size, [name for _, name in columns] if is_named else None, declared)
+
+
+def column_of(values: Any, what: str) -> tuple[Cells, str | None, tuple[Label, ...] | None]:
+    """The cells of a sequence, a series or a table of one column; its name; and its categories."""
+    is_nested = isinstance(values, list | tuple) and {*map(type, values)} in ({list}, {tuple})
+    if (series := _series(values)) is not None:
+        source = _from_series(series)
+    elif getattr(values, "ndim", 1) == 2 or is_nested:
+        source = source_of(values)
+    elif getattr(values, "ndim", 1) != 1 or isinstance(values, str | Mapping):
+        source = Source([], 0)
+    elif not isinstance(values, Iterable):
+        raise DataError(f"{what} must be a sequence, not {type(values).__name__}")
+    else:
+        cells = (
+            _vector(values)
+            if _is_array(values)
+            else list(getattr(values, "tolist", lambda: values)())
+        )
+        categories = getattr(getattr(values, "dtype", None), "categories", None)
+        return cells, None, None if categories is None else tuple(map(as_label, categories))
+    if len(source.columns) != 1:
+        raise DataError(f"{what} must be one column, with an entry for each row")
+    categories = next((a.values for a in source.declared.values() if a.values), None)
+    return source.columns[0], source.names[0] if source.names else None, categories
 
 
 def _from_array(matrix: Any) -> Source:
+    if matrix.ndim == 1 and (names := getattr(matrix.dtype, "names", None)):
+        require_table_fits(len(matrix), len(names))
+        return Source([_vector(matrix[name]) for name in names], len(matrix), list(names))
     if matrix.ndim != 2:
         raise DataError(f"X must have rows and columns, but its shape is {matrix.shape}")
     require_table_fits(*matrix.shape)
@@ -81,8 +113,8 @@ def _from_mappings(rows: list[Any]) -> Source:
 def _from_rows(rows: list[Any]) -> Source:
     if not rows:
         return Source([], 0)
-    if isinstance(rows[0], Mapping):
-        return _from_mappings(rows)
+    if hasattr(rows[0], "keys"):  # a mapping, or a row of a frame
+        return _from_mappings([dict(row) if hasattr(row, "iloc") else row for row in rows])
     for kind in set(map(type, rows)):
         if issubclass(kind, str | bytes | Mapping | set) or not issubclass(kind, Sized):
             index = list(map(type, rows)).index(kind)
@@ -97,27 +129,34 @@ def _from_rows(rows: list[Any]) -> Source:
 
 def _from_table(table: Table) -> Source:
     columns: list[Cells] = [
-        table.columns[j] if attribute.is_numeric else table.cells(j)
+        table.columns[j] if attribute.kind == "numeric" else table.cells(j)
         for j, attribute in enumerate(table.attributes)
     ]
     declared = {attribute.name: attribute for attribute in table.attributes}
     return Source(columns, len(table), list(declared), declared)
 
 
-def source_of(X: Any) -> Source:
-    """The columns of whatever the user passed as X.  [DATA-4]"""
+def source_of(X: Any, wanted: Collection[str] | None = None) -> Source:
+    """The columns of whatever the user passed as X. An unknown table is refused.  [DATA-4]"""
     if isinstance(X, Dataset | Table):
         return _from_table(X.table if isinstance(X, Dataset) else X)
-    if hasattr(X, "iloc") and X.ndim == 2:
-        return _from_frame(X)
     if hasattr(X, "toarray"):
         require_table_fits(*X.shape)
         return _from_array(X.toarray())
-    if hasattr(X, "ndim"):
+    if (series := _series(X)) is not None:
+        if len(shape := getattr(X, "shape", ())) == 2:
+            return _from_series(series, wanted)
+        raise DataError(f"X must have rows and columns, but its shape is {shape}")
+    is_table = any(hasattr(X, name) for name in ("columns", "schema"))  # it may yield its columns
+    if hasattr(X, "ndim") and not is_table:
         return _from_array(X.A if hasattr(X, "A1") else X)  # a column of numpy.matrix stays 2-D
-    if isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable):
+    if (
+        is_table
+        or isinstance(X, str | bytes)
+        or not isinstance(X, Sequence | Iterator | ValuesView)
+    ):
         raise DataError(
-            f"X must be rows, an array or a data frame, not {type(X).__name__}; "
-            "read a file with exactree.read_table"
+            "X must be rows, an array, or a frame of pandas, polars or Arrow, "
+            f"not {type(X).__name__}; read a file with exactree.read_table"
         )
     return _from_rows(list(X))

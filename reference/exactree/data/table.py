@@ -10,6 +10,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from exactree.data.schema import Attribute, Label
+from exactree.exact import decimal_value
 
 # The code of a value that its attribute does not declare. Only rows to be predicted have any.
 UNSEEN = -1.0
@@ -82,6 +83,8 @@ class Table:
     def cells(self, attribute: int) -> list[Label | None]:
         """A column as the user would write it, with None for a missing value."""
         column, declared = self.columns[attribute], self.attributes[attribute]
+        if declared.time_kind is not None:
+            return [declared.spell(decimal_value(x)) if x == x else None for x in column]
         if declared.is_numeric:
             return [x if x == x else None for x in column]
         return [declared.values[int(x)] if x >= 0 else None for x in column]

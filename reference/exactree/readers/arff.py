@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from exactree.capacity import MAX_COLUMNS, require_at_most
-from exactree.data import Attribute
+from exactree.data import Attribute, Kind
 from exactree.errors import DataError
 from exactree.readers.grid import Grid
 
@@ -14,7 +14,18 @@ Lines = Iterator[tuple[int, str]]
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}'"]|[^\s,{}%]+""")
 _SPECIAL = re.compile(r"""['"{}%?]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_NUMERIC, _TEXT = {"numeric", "real", "integer"}, {"string", "date"}
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(["numeric", "real", "integer"], "numeric"),
+    "string": "nominal",
+    "date": "date",
+}
+_ISO_DATE = "yyyy-MM-dd'T'HH:mm:ss"
+# The fields of Java's SimpleDateFormat, as those of strptime.
+_DATE_FIELDS = {
+    "yy": "%y", "y+": "%Y", "MM?": "%m", "MMM": "%b", "M+": "%B", "d+": "%d", "D+": "%j",
+    "E{1,3}": "%a", "E+": "%A", "H+": "%H", "h+": "%I", "a+": "%p", "m+": "%M", "s+": "%S",
+    "SSS": "%f", "Z+|X+": "%z",
+}  # fmt: skip
 
 
 def begins_arff(line: str) -> bool:
@@ -43,24 +54,41 @@ def _attribute(line: int, tokens: list[str]) -> Attribute:
     match tokens:
         case [name, "{", *values, "}"] if values and not {"{", "}"}.intersection(values):
             return Attribute(_unquoted(name), "nominal", tuple(map(_unquoted, values)))
-        case [name, kind, *_] if kind.lower() in _NUMERIC | _TEXT:
-            return Attribute(_unquoted(name), "numeric" if kind.lower() in _NUMERIC else "nominal")
+        case [name, kind, *_] if kind.lower() in _KINDS:
+            return Attribute(_unquoted(name), _KINDS[kind.lower()])
     raise DataError(
         f"line {line}: expected a name, then numeric, string, date or a list of values in braces"
     )
 
 
-def _attributes(lines: Lines) -> list[Attribute]:
-    attributes: list[Attribute] = []
+def _date_format(line: int, pattern: str) -> str:
+    def translated(part: re.Match[str]) -> str:
+        if part[1] is None:
+            return part[0].strip("'").replace("%", "%%") or "'"
+        for field, directive in _DATE_FIELDS.items():
+            if re.fullmatch(field, part[0]):
+                return directive
+        raise DataError(f"line {line}: {part[0]!r} in the date format {pattern!r:.60} is not read")
+
+    return re.sub(r"([A-Za-z])\1*|'[^']*'|%", translated, pattern)
+
+
+def _header(lines: Lines) -> Grid:
+    grid = Grid([], decimal=".", gaps=frozenset([""]))
     for line, text in lines:
         if text.lstrip().lower().startswith("@relation") or not (tokens := _tokens(line, text)):
             continue
-        if tokens[0].lower() == "@data" and attributes and len(tokens) == 1:
-            return attributes
+        if tokens[0].lower() == "@data" and grid.names and len(tokens) == 1:
+            return grid
         if tokens[0].lower() != "@attribute":
             raise DataError(f"line {line}: expected @attribute, not {text.strip()!r:.60}")
-        attributes.append(_attribute(line, tokens[1:]))
-        require_at_most(len(attributes), MAX_COLUMNS, "columns")
+        j, attribute = len(grid.names), _attribute(line, tokens[1:])
+        grid.names.append(attribute.name)
+        grid.declared[j] = attribute
+        if attribute.kind == "date":
+            pattern = " ".join(map(_unquoted, tokens[3:])) or _ISO_DATE
+            grid.date_formats[j] = _date_format(line, pattern)
+        require_at_most(len(grid.names), MAX_COLUMNS, "columns")
     raise DataError("there is no @data line")
 
 
@@ -77,14 +105,15 @@ def _sparse(line: int, tokens: list[str], zeros: list[str]) -> list[str]:
 
 
 def _rows(lines: Lines, grid: Grid) -> Iterator[list[str]]:
-    zeros = [str(a.values[0]) if a.values else "0" * a.is_numeric for a in grid.declared.values()]
+    zero = {"numeric": "0", "date": "1970-01-01"}
+    zeros = [str(a.values[0]) if a.values else zero.get(a.kind, "") for a in grid.declared.values()]
     for line, text in lines:
         if not _SPECIAL.search(text):
             tokens = cells = text.replace(",", " ").split()
         else:
             tokens = _tokens(line, text)
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                grid.weights[len(grid.lines)], tokens = _unquoted(tokens[-2]), tokens[:-3]
+                grid.weights[line], tokens = _unquoted(tokens[-2]), tokens[:-3]
             cells = _sparse(line, tokens, zeros) if tokens[:1] == ["{"] else [*map(_cell, tokens)]
         if not tokens:
             continue
@@ -99,8 +128,6 @@ def _rows(lines: Lines, grid: Grid) -> Iterator[list[str]]:
 
 def read_arff(lines: Iterator[str]) -> Grid:
     numbered = enumerate(lines, 1)
-    attributes = _attributes(numbered)
-    grid = Grid([a.name for a in attributes], declared=dict(enumerate(attributes)))
-    grid.decimal, grid.gaps = ".", frozenset([""])
+    grid = _header(numbered)
     grid.rows = _rows(numbered, grid)
     return grid

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from exactree.data.listener import Listener
 from exactree.errors import DataError
 from exactree.readers.grid import Grid
 from exactree.readers.headers import Record, filled, find_header, repeats, trimmed
-from exactree.readers.settings import SEPARATORS, Listener, Settings
+from exactree.readers.settings import SEPARATORS, Settings
 
 # The separator and the header are judged by the first lines.
 _HEAD_LINES, _HEAD_CHARACTERS = 200, 2**20

@@ -1,24 +1,28 @@
 """One pass over a file, which leaves each column that is needed in an array."""
 
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from exactree.capacity import MAX_CELLS, MAX_COLUMNS, require_at_most, require_table_fits
 from exactree.data import Attribute, Schema
-from exactree.errors import OptionError
-from exactree.readers import doubts
+from exactree.data.inference import refuse_too_many_values
+from exactree.data.listener import Listener
+from exactree.data.notation import GAPS, Notation
+from exactree.data.text_column import Expected, TextColumn
+from exactree.errors import DataError, OptionError
 from exactree.readers.arff import begins_arff, read_arff
-from exactree.readers.columns import Expected, Gathered
 from exactree.readers.delimited import read_delimited
 from exactree.readers.grid import Grid
-from exactree.readers.numbers import GAPS, Notation
-from exactree.readers.roles import Header, assign, some
-from exactree.readers.settings import Listener, Settings
-from exactree.readers.text import File, Text, opened
+from exactree.readers.roles import Header, Used, assign, some
+from exactree.readers.settings import Settings
+from exactree.readers.text import File, Text, decoded, signature, unpacked
 
 _BLOCK_CELLS, _LEAST_BLOCK_ROWS, _COMMENT_LINES = 10_000, 32, 5_000
 
 
-def _grid(text: Text, settings: Settings, listener: Listener) -> Grid:
+def _text_grid(text: Text, settings: Settings, listener: Listener) -> Grid:
     """A file is ARFF if it begins so, whatever its name."""
     head = []
     for line in islice(text.lines, _COMMENT_LINES):
@@ -30,7 +34,35 @@ def _grid(text: Text, settings: Settings, listener: Listener) -> Grid:
     require_at_most(len(grid.names), MAX_COLUMNS, "columns")
     comments = len(grid.declared) + _COMMENT_LINES  # lines that may hold no row
     require_at_most((text.line_count - comments) * len(grid.names), MAX_CELLS, "cells")
+    grid.line_count = text.line_count
     return grid
+
+
+@contextmanager
+def _grid(file: File, settings: Settings, listener: Listener) -> Iterator[Grid]:
+    with unpacked(file) as source:
+        if (first := signature(source)).startswith(b"PAR1\x15"):
+            from exactree.readers.parquet import read_parquet
+
+            yield read_parquet(source)
+        elif first.startswith(b"PK\x03\x04"):
+            from exactree.readers.workbook import read_workbook
+
+            yield read_workbook(source, settings, listener)
+        elif first.startswith(b"\xd0\xcf\x11\xe0"):
+            raise DataError("this is an old or a locked workbook; save the table as .xlsx or CSV")
+        else:
+            with decoded(source, settings.encoding, listener) as text:
+                yield _text_grid(text, settings, listener)
+
+
+def _refuse_unnamed(j: int, name: str, cells: Sequence[str], listener: Listener) -> None:
+    """A column needs no name if it is empty, or holds row names as R and pandas write them."""
+    if any(map(str.strip, cells)) and (j > 0 or len(set(cells)) < len(cells)):
+        raise DataError(
+            f"column {j + 1} has values but no name; name it, {listener.advice('ignore', name)}, "
+            f"or see {listener.option('header_line', 'N')}"
+        )
 
 
 class Sheet:
@@ -43,18 +75,19 @@ class Sheet:
         schema: Schema | None,
         labelled: bool,
         listener: Listener,
+        used: Used | None,
     ) -> None:
-        self.grid, self.schema, self.listener = grid, schema, listener
+        self.grid, self.settings, self.schema, self.listener = grid, settings, schema, listener
         self.header = Header(grid.names)
-        self.roles = assign(self.header, settings, schema, labelled, listener)
+        self.roles = assign(self.header, settings, schema, labelled, listener, used)
         self.literal = self.header.indices(settings.nominal)
         self.gaps = settings.markers | (grid.gaps or ({"", "?"} if settings.keep_na else GAPS))
         self.declared = self._declared(settings)
         self.notation = Notation(
-            settings.decimal or grid.decimal, grid.expects_point, settings.markers
+            grid.decimal or settings.decimal, grid.expects_point, settings.markers
         )
-        used = [*self.roles.attributes, self.roles.target, self.roles.weights]
-        self.columns = {j: self._column(j) for j in used if j is not None}
+        needed = [*self.roles.attributes, self.roles.target, self.roles.weights]
+        self.columns = {j: self._column(j) for j in needed if j is not None}
 
     def _declared(self, settings: Settings) -> dict[int, Attribute]:
         """A tree's kinds override the caller's, and those override the file's."""
@@ -75,15 +108,20 @@ class Sheet:
                 declared[target] = Attribute(self.schema.target, "nominal", self.schema.classes)
         return declared
 
-    def _column(self, j: int) -> Gathered:
+    def _column(self, j: int) -> TextColumn:
+        name = self.header.names[j]
+        if j in self.grid.nested:
+            advice = self.listener.advice("ignore", name)
+            raise DataError(f"column {name!r} holds lists or records; {advice}")
         expected: Expected = "either"
         if j in (self.roles.target, self.roles.weights):
             is_class = j == self.roles.target and not (self.schema and self.schema.is_numeric)
             expected = "text" if is_class else "numbers"
         elif j in self.declared:
-            expected = "numbers" if self.declared[j].is_numeric else "text"
-        return Gathered(
-            self.header.names[j], self.grid.lines, self.notation, self.listener, expected
+            expected = "numbers" if self.declared[j].kind == "numeric" else "text"
+        grid, date_format = self.grid, self.grid.date_formats.get(j, self.settings.date_format)
+        return TextColumn(
+            name, grid.lines, self.notation, self.listener, expected, grid.place, date_format
         )
 
     def take(self, rows: list[list[str]]) -> None:
@@ -91,26 +129,36 @@ class Sheet:
         require_table_fits(len(self.grid.lines), len(self.columns) - 1)
         cells = list(zip(*rows, strict=True))
         for j in self.roles.unnamed:
-            doubts.refuse_unnamed(j, self.header.names[j], cells[j], self.listener)
+            _refuse_unnamed(j, self.header.names[j], cells[j], self.listener)
         if self.notation.mark is None:
             for j, column in self.columns.items():
                 if column.is_open:
                     self.notation.learn(cells[j])
         for j, column in self.columns.items():
             column.extend(cells[j])
-            doubts.refuse_too_many_values(column, is_target=j == self.roles.target)
+            refuse_too_many_values(column, is_target=j == self.roles.target)
+
+    def keep(self, rows: Sequence[int]) -> None:
+        """Forget the other rows."""
+        for column in self.columns.values():
+            column.keep(rows)
+        self.grid.lines = array("I", map(self.grid.lines.__getitem__, rows))
 
 
 def gather(
-    file: File, settings: Settings, schema: Schema | None, labelled: bool, listener: Listener
+    file: File,
+    settings: Settings,
+    schema: Schema | None,
+    labelled: bool,
+    listener: Listener,
+    used: Used | None = None,
 ) -> Sheet:
-    with opened(file, settings.encoding, listener) as text:
-        grid = _grid(text, settings, listener)
-        sheet = Sheet(grid, settings, schema, labelled, listener)
+    with _grid(file, settings, listener) as grid:
+        sheet = Sheet(grid, settings, schema, labelled, listener, used)
         size = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // len(grid.names))
         while block := list(islice(grid.rows, size)):
             sheet.take(block)
-            listener.advanced(grid.lines[-1], text.line_count)
+            listener.advanced(grid.lines[-1], grid.line_count)
     if sheet.roles.unnamed:
         listener.assumed(
             f"left out, having no name: column {some(j + 1 for j in sorted(sheet.roles.unnamed))}"

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from exactree.data.listener import Listener
+from exactree.data.notation import GAPS, spellings
 from exactree.data.schema import default_names
 from exactree.errors import DataError
-from exactree.readers.numbers import GAPS, spellings
-from exactree.readers.settings import Listener, Settings
+from exactree.readers.settings import Settings
 
 Record = tuple[int, list[str]]  # a line number, and the cells that end on that line
 

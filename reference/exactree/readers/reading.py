@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 import os
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from exactree.data import Attribute, Dataset, Label, Schema, Table
+from exactree.data.inference import inferred_kind, refuse_measurement
 from exactree.data.ingest import Column
+from exactree.data.listener import Listener
 from exactree.data.schema import in_sorted_order
+from exactree.data.text_column import TextColumn
 from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.exact import Rational, rational
-from exactree.readers import doubts
-from exactree.readers.columns import Gathered
 from exactree.readers.gathering import Sheet, gather
-from exactree.readers.roles import some
-from exactree.readers.settings import Listener, Settings
+from exactree.readers.roles import Used, some
+from exactree.readers.settings import Settings
 from exactree.readers.text import File
 from exactree.readers.values import coded, declared_meanings, own_meanings
 
@@ -36,23 +36,23 @@ def _values(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[tuple[Label, ...]
 
 
 def _attribute(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[Attribute, array[float]]:
-    """A column with its kind: as declared, or else numeric if every cell is a number.  [DATA-4]"""
+    """A column with its kind: as declared, or else as its cells show.  [DATA-4]"""
     column, declared = sheet.columns[j], sheet.declared.get(j)
     is_any_text = declared is not None and not (declared.is_numeric or declared.values)
-    if declared is None or (is_any_text and j not in sheet.literal):
-        doubts.refuse_dates(column)
-        doubts.refuse_stray_words(column)
-        doubts.refuse_identifier(column)
-    if declared.is_numeric if declared else column.unreadable is None:
-        return declared or Attribute(column.name), column.numbers()
+    if declared is None or (is_any_text and j not in sheet.literal and sheet.schema is None):
+        declared = Attribute(column.name, inferred_kind(column))
+    if declared.time_kind is not None:
+        return declared, column.seconds(declared.time_kind)
+    if declared.is_numeric:
+        return declared, column.numbers()
     values, cells = _values(sheet, j, allow_unseen)
-    return dataclasses.replace(declared or Attribute(column.name, "nominal"), values=values), cells
+    return dataclasses.replace(declared, values=values), cells
 
 
 def _table(sheet: Sheet, *, allow_unseen: bool) -> Table:
     read = {j: _attribute(sheet, j, allow_unseen) for j in sheet.roles.attributes}
     inferred = [attribute for j, (attribute, _) in read.items() if j not in sheet.declared]
-    for kind in ("numeric", "nominal"):
+    for kind in ("numeric", "date", "duration", "nominal"):
         if names := [attribute.name for attribute in inferred if attribute.kind == kind]:
             sheet.listener.assumed(f"{kind}: {some(names)}")
     attributes, columns = zip(*read.values(), strict=True)
@@ -60,20 +60,29 @@ def _table(sheet: Sheet, *, allow_unseen: bool) -> Table:
 
 
 def _labels(sheet: Sheet, j: int) -> tuple[tuple[Label, ...], list[int]]:
-    """The classes, and the class of each row."""
-    column, option = sheet.columns[j], sheet.listener.option
+    """The classes, and the class of each row. Rows that have none are left out.  [DATA-2]"""
+    name, listener = sheet.header.names[j], sheet.listener
     classes, codes = _values(sheet, j, allow_unseen=False)
+    rows = [row for row, code in enumerate(codes) if code == code]
     if j not in sheet.literal and not (j in sheet.declared and sheet.declared[j].values):
-        doubts.refuse_measurement(column, classes)
-    if math.isnan(sum(codes)):
-        row = next(row for row, code in enumerate(codes) if code != code)
-        raise column.error(
-            list(column.spellings)[int(column.cells[row])],
-            "leaves the row without a label; label it or remove it, or see "
-            f"{option('target', 'COLUMN')} and {option('keep_na')}",
-            row,
+        refuse_measurement(name, classes, len(rows), listener)
+    is_guessed = sheet.settings.target is None and sheet.schema is None and j not in sheet.declared
+    if not rows or (is_guessed and 2 * len(rows) < len(codes)):
+        raise DataError(
+            f"the target {name!r} is missing in {len(codes) - len(rows):,} of {len(codes):,} rows; "
+            + listener.advice("target", "COLUMN")
         )
-    return classes, list(map(int, codes))
+    if len(rows) < len(codes):
+        listener.unlabelled(len(codes) - len(rows), len(codes))
+        sheet.keep(rows)
+    return classes, [int(codes[row]) for row in rows]
+
+
+def _measured(column: TextColumn) -> array[float]:
+    for line, number in zip(column.lines, numbers := column.numbers(), strict=True):
+        if number != number:
+            raise DataError(f"{column.place} {line}: the target is missing")
+    return numbers
 
 
 def _weights(sheet: Sheet) -> list[Rational] | None:
@@ -84,8 +93,8 @@ def _weights(sheet: Sheet) -> list[Rational] | None:
     if j is not None:
         column = sheet.columns[j]
     elif grid.weights:
-        column = Gathered("{weight}", grid.lines, sheet.notation, sheet.listener, "numbers")
-        column.extend([grid.weights.get(row, "1") for row in range(len(grid.lines))])
+        column = TextColumn("{weight}", grid.lines, sheet.notation, sheet.listener, "numbers")
+        column.extend([grid.weights.get(line, "1") for line in grid.lines])
     else:
         return None
     weights = column.numbers()
@@ -107,25 +116,28 @@ def naming(file: File) -> Iterator[None]:
 
 
 def read_dataset(
-    file: File, settings: Settings, schema: Schema | None, listener: Listener
+    file: File,
+    settings: Settings,
+    schema: Schema | None,
+    listener: Listener,
+    used: Used | None = None,
 ) -> Dataset:
-    """Labelled rows, under a tree's `schema` if one is given."""
+    """Labelled rows, under a tree's `schema` if one is given, or of the columns that it `used`."""
     with naming(file):
-        sheet = gather(file, settings, schema, True, listener)
+        sheet = gather(file, settings, schema, True, listener, used)
         if not sheet.grid.lines:
             raise DataError("there are no rows below the header")
-        assert sheet.roles.target is not None
-        table, weights = _table(sheet, allow_unseen=False), _weights(sheet)
-        target = schema.target if schema else sheet.header.names[sheet.roles.target]
+        j = sheet.roles.target
+        assert j is not None
+        classes: tuple[Label, ...]
+        measured: Sequence[float]
         if schema and schema.is_numeric:
-            measured = sheet.columns[sheet.roles.target].numbers()
-            for line in (
-                line for line, x in zip(sheet.grid.lines, measured, strict=True) if x != x
-            ):
-                raise DataError(f"line {line}: the target is missing")
-            data = Dataset(table, (), [0] * len(table), target, measured=measured)
+            classes, labels, measured = (), [0] * len(sheet.grid.lines), _measured(sheet.columns[j])
         else:
-            data = Dataset(table, *_labels(sheet, sheet.roles.target), target)
+            (classes, labels), measured = _labels(sheet, j), ()
+        table, weights = _table(sheet, allow_unseen=False), _weights(sheet)
+        target = schema.target if schema else sheet.header.names[j]
+        data = Dataset(table, classes, labels, target, measured=measured)
         return data if weights is None else data.weighted(weights)
 
 
@@ -141,7 +153,7 @@ def read_rows(
 def read_table(
     file: File, target: Column | None = None, *, schema: Schema | None = None, **settings: Any
 ) -> Dataset:
-    """Read a CSV, TSV or ARFF file, given by its path or as a binary stream.
+    """Read a CSV, ARFF, Parquet or Excel file, given by its path or as a binary stream.
 
     The target defaults to the last column. `settings` are the fields of `Settings`, such as
     `ignore=["id"]` or `ordinal={"size": ["S", "M", "L"]}`. With a tree's `schema`, columns are

@@ -3,14 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from exactree.data import Schema
-from exactree.data.ingest import Column, column_index
+from exactree.data.ingest import Column, column_index, listed
+from exactree.data.listener import Listener
 from exactree.data.schema import default_names
 from exactree.errors import DataError, OptionError
-from exactree.readers.settings import Listener, Settings, listed
+from exactree.readers.settings import Settings
+
+# Whether another program's tree was given the column of this name.
+Used = Callable[[str], bool]
 
 
 def folded(text: str) -> str:
@@ -116,7 +120,12 @@ def _for_tree(
 
 
 def assign(
-    header: Header, settings: Settings, schema: Schema | None, labelled: bool, listener: Listener
+    header: Header,
+    settings: Settings,
+    schema: Schema | None,
+    labelled: bool,
+    listener: Listener,
+    used: Used | None,
 ) -> Roles:
     """Give each column its role. The target is the tree's own, or else the last column."""
     target = None if settings.target is None else header.index(settings.target)
@@ -130,6 +139,10 @@ def assign(
         target = found if target is None else target
     elif target is None and free:
         target = free.pop()
+    if used is not None and (spare := {j for j in free if not used(header.names[j])}) != {*free}:
+        free = [j for j in free if j not in spare]
+        if spare:
+            listener.assumed(f"not in the tree: {some(header.names[j] for j in sorted(spare))}")
     if not free:
         raise DataError(
             "there are no columns besides the target; if they are there, name what parts them, "

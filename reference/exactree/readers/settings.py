@@ -1,28 +1,14 @@
-"""What a caller says about a file, and how the reader answers."""
+"""What a caller says about a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from exactree.checks import choice, whole
 from exactree.data import Label
-from exactree.data.ingest import Column
+from exactree.data.ingest import Column, listed
 from exactree.errors import OptionError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
-
-
-class Listener:
-    """Hears what the reader assumes and how far it is. The command line has its own."""
-
-    def assumed(self, fact: str) -> None:
-        """Something that the file did not state."""
-
-    def advanced(self, line: int, lines: int) -> None:
-        """The reader has got to this line."""
-
-    def option(self, name: str, value: object = True) -> str:
-        """A setting as this caller would write it, for an error that suggests it."""
-        return f"{name}={value!r}"
 
 
 @dataclass(frozen=True)
@@ -42,6 +28,8 @@ class Settings:
     encoding: str | None = None
     header_line: int | None = None
     no_header: bool = False
+    date_format: str | None = None
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         if self.decimal is not None:
@@ -62,12 +50,3 @@ class Settings:
     def markers(self) -> frozenset[str]:
         """The caller's own spellings of a missing value."""
         return frozenset(str(marker).strip() for marker in listed(self.missing))
-
-
-def listed(entries: Column | Iterable[Column]) -> list[Column]:
-    """A setting that takes one entry or several."""
-    return (
-        list(entries)
-        if isinstance(entries, Iterable) and not isinstance(entries, str)
-        else [entries]
-    )

@@ -1,7 +1,8 @@
-"""A file as lines of text, if it is within the limits."""
+"""A file as bytes and as lines of text, if it is within the limits."""
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -9,19 +10,19 @@ from functools import partial
 from typing import IO
 
 from exactree.capacity import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS, require_at_most
+from exactree.data.listener import Listener
 from exactree.errors import CapacityError, DataError, OptionError
-from exactree.readers.settings import Listener
 
 File = str | os.PathLike[str] | IO[bytes]
 
 _BLOCK = 2**20
 _SPARE_LINES = 200_000  # for a header, comments and empty lines
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb2312": "GBK", "cp1252": "Windows-1252"}
-_NOT_TEXT = {
-    b"PK\x03\x04": "a spreadsheet or a zip archive; save the table as CSV",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet; save the table as CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
-    b"PAR1\x15": "a Parquet file; save the table as CSV",
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "gb18030": "GBK",
+    "cp1252": "Windows-1252",
 }
 
 
@@ -29,6 +30,24 @@ _NOT_TEXT = {
 class Text:
     lines: Iterator[str]
     line_count: int
+
+
+def signature(file: IO[bytes]) -> bytes:
+    """The first bytes, which tell a binary format whatever the file's name."""
+    first = file.read(8)
+    file.seek(0)
+    return first
+
+
+def _copied(stream: IO[bytes] | io.BufferedIOBase, stack: ExitStack) -> IO[bytes]:
+    from tempfile import TemporaryFile
+
+    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
+    for block in iter(partial(stream.read, _BLOCK), b""):
+        copy.write(block)
+        require_at_most(copy.tell(), MAX_FILE_BYTES, "bytes")
+    copy.seek(0)
+    return copy
 
 
 def _rereadable(file: File, stack: ExitStack) -> IO[bytes]:
@@ -40,19 +59,31 @@ def _rereadable(file: File, stack: ExitStack) -> IO[bytes]:
             return file
     elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
         raise DataError(f"expected a path or a binary stream, not {type(file).__name__}")
-    from tempfile import TemporaryFile
-
-    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
-    for block in iter(partial(file.read, _BLOCK), b""):
-        copy.write(block)
-        require_at_most(copy.tell(), MAX_FILE_BYTES, "bytes")
-    copy.seek(0)
-    return copy
+    return _copied(file, stack)
 
 
-def _count_lines(file: IO[bytes]) -> int:
-    """A pass over the raw bytes, so that a file past a limit is refused unparsed.  [DATA-5]"""
-    count = unbroken = 0
+@contextmanager
+def unpacked(file: File) -> Iterator[IO[bytes]]:
+    """A file's bytes, which can be read twice."""
+    with ExitStack() as stack:
+        source = _rereadable(file, stack)
+        if signature(source).startswith(b"\x1f\x8b"):
+            import gzip
+            import zlib
+
+            try:
+                source = _copied(gzip.GzipFile(fileobj=source, mode="rb"), stack)
+            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+                raise DataError(f"the compressed file is damaged: {error}") from None
+        yield source
+
+
+def _survey(file: IO[bytes]) -> tuple[int, bytes]:
+    """The number of lines, and the first block that is not ASCII.
+
+    This pass over the raw bytes lets a file past a limit be refused unparsed.  [DATA-5]
+    """
+    count, unbroken, sample = 0, 0, b""
     for block in iter(partial(file.read, _BLOCK), b""):
         breaks = block.count(b"\n") or block.count(b"\r")
         count, unbroken = count + breaks, 0 if breaks else unbroken + len(block)
@@ -60,30 +91,28 @@ def _count_lines(file: IO[bytes]) -> int:
             raise CapacityError(f"a line is past the limit of {MAX_LINE_BYTES:,} bytes")
         if count > MAX_ROWS + _SPARE_LINES:
             raise CapacityError(f"the file is past the limit of {MAX_ROWS:,} rows")
+        if not (sample or block.isascii()):
+            sample = block + file.readline(_BLOCK)
     file.seek(0)
-    return count
-
-
-def _sample(file: IO[bytes]) -> bytes:
-    """The first lines. They end on an even byte, so as not to split a character of UTF-16."""
-    sample = b"".join(file.readlines(_BLOCK))
-    file.seek(0)
-    for signature, kind in _NOT_TEXT.items():
-        if sample.startswith(signature):
-            raise DataError(f"the file is {kind}")
-    return sample[: len(sample) & ~1] if sample.endswith(b"\n") else sample
+    return count, sample
 
 
 def _likeliest_encoding(sample: bytes, listener: Listener) -> str:
-    from charset_normalizer import from_bytes
+    if not sample:
+        return "utf-8"
+    from chardet import detect
 
-    matches = from_bytes(
-        sample, cp_isolation=[*_ENCODINGS], threshold=1, preemptive_behaviour=False
+    # chardet expects prose, and is misled by a table's digits and repeats.
+    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", sample))
+    words = b",".join(cell for cell in cells if not cell.isascii())
+    guess = detect(
+        words, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    name = _ENCODINGS.get(match.encoding, "UTF-8") if match else "UTF-8"
-    listener.assumed(f"encoding: {name}")
-    return name
+    encoding = guess["encoding"] or "utf-8"
+    is_sure = encoding.startswith("utf")
+    shown = "" if is_sure else f", which reads {words.decode(encoding, 'replace')[:40]!r}"
+    listener.assumed(f"encoding: {_ENCODINGS[encoding]}{shown}")
+    return encoding
 
 
 def _lines(stream: io.TextIOWrapper, listener: Listener) -> Iterator[str]:
@@ -92,19 +121,24 @@ def _lines(stream: io.TextIOWrapper, listener: Listener) -> Iterator[str]:
         yield from stream
     except UnicodeError:
         raise DataError(
-            f"the file is not {stream.encoding} text; name its encoding, as in "
-            f"{listener.option('encoding', 'gbk')} or {listener.option('encoding', 'cp1252')}"
+            f"the file is not {_ENCODINGS.get(stream.encoding, stream.encoding)} text; name its "
+            f"encoding, as in {listener.option('encoding', 'gbk')} or "
+            + listener.option("encoding", "cp1252")
         ) from None
 
 
 @contextmanager
+def decoded(source: IO[bytes], encoding: str | None, listener: Listener) -> Iterator[Text]:
+    line_count, sample = _survey(source)
+    try:
+        stream = io.TextIOWrapper(source, encoding or _likeliest_encoding(sample, listener))
+    except LookupError:
+        raise OptionError(f"unknown encoding {encoding!r}") from None
+    with stream:
+        yield Text(_lines(stream, listener), line_count)
+
+
+@contextmanager
 def opened(file: File, encoding: str | None, listener: Listener) -> Iterator[Text]:
-    with ExitStack() as stack:
-        source = _rereadable(file, stack)
-        line_count = _count_lines(source)
-        sample = _sample(source)
-        try:
-            stream = io.TextIOWrapper(source, encoding or _likeliest_encoding(sample, listener))
-        except LookupError:
-            raise OptionError(f"unknown encoding {encoding!r}") from None
-        yield Text(_lines(stack.enter_context(stream), listener), line_count)
+    with unpacked(file) as source, decoded(source, encoding, listener) as text:
+        yield text

@@ -7,9 +7,9 @@ from array import array
 from collections.abc import Mapping, Sequence
 
 from exactree.data import UNSEEN, Label
+from exactree.data.notation import UnreadableError
 from exactree.data.spellings import Spellings
-from exactree.readers.columns import Gathered
-from exactree.readers.numbers import UnreadableError
+from exactree.data.text_column import TextColumn
 from exactree.readers.roles import folded, some
 
 Meanings = dict[str, Label]  # by spelling; one that is absent is missing
@@ -22,7 +22,7 @@ def _tidy(spelling: str) -> str:
     return unicodedata.normalize("NFC", spelling.strip())
 
 
-def _number(column: Gathered, text: str) -> int | float | None:
+def _number(column: TextColumn, text: str) -> int | float | None:
     """A label as a number: an integer where it is whole, and None where it is none."""
     if "," in text and column.notation.mark != ",":
         return None
@@ -35,7 +35,7 @@ def _number(column: Gathered, text: str) -> int | float | None:
     return int(number) if number.is_integer() else number
 
 
-def _texts(column: Gathered, gaps: frozenset[str]) -> dict[str, str]:
+def _texts(column: TextColumn, gaps: frozenset[str]) -> dict[str, str]:
     """The tidied text of each spelling that is not missing."""
     texts = {spelling: _tidy(spelling) for spelling in column.spellings}
     written = {text: spelling for spelling, text in texts.items()}
@@ -52,7 +52,7 @@ def _texts(column: Gathered, gaps: frozenset[str]) -> dict[str, str]:
     return {spelling: text for spelling, text in texts.items() if text not in gaps}
 
 
-def _refuse_variants(column: Gathered, texts: Mapping[str, str]) -> None:
+def _refuse_variants(column: TextColumn, texts: Mapping[str, str]) -> None:
     """Yes and yes may be one value or two, and only the file's author knows."""
     first: dict[str, str] = {}
     for spelling, text in texts.items():
@@ -64,7 +64,7 @@ def _refuse_variants(column: Gathered, texts: Mapping[str, str]) -> None:
             )
 
 
-def own_meanings(column: Gathered, gaps: frozenset[str], *, literal: bool) -> Meanings:
+def own_meanings(column: TextColumn, gaps: frozenset[str], *, literal: bool) -> Meanings:
     """The values of a column that declares none: numbers if all are, and otherwise text.
 
     `literal` keeps apart whatever is spelled differently, such as Yes and yes, or 1.1 and 1.10.
@@ -83,7 +83,9 @@ def own_meanings(column: Gathered, gaps: frozenset[str], *, literal: bool) -> Me
     return dict(texts)
 
 
-def _near_matches(column: Gathered, texts: Mapping[str, str], values: Sequence[Label]) -> Meanings:
+def _near_matches(
+    column: TextColumn, texts: Mapping[str, str], values: Sequence[Label]
+) -> Meanings:
     """The one value, if any, that each text equals as a number or in another letter case."""
     known, matches = Spellings(values), {}
     for spelling, text in texts.items():
@@ -94,7 +96,7 @@ def _near_matches(column: Gathered, texts: Mapping[str, str], values: Sequence[L
 
 
 def declared_meanings(
-    column: Gathered, values: Sequence[Label], gaps: frozenset[str], *, literal: bool
+    column: TextColumn, values: Sequence[Label], gaps: frozenset[str], *, literal: bool
 ) -> Meanings:
     """The spellings as `values`, where the text 1 may be the number and TRUE the boolean.
 
@@ -122,7 +124,7 @@ def declared_meanings(
 
 
 def coded(
-    column: Gathered, meanings: Meanings, values: Sequence[Label], *, allow_unseen: bool = False
+    column: TextColumn, meanings: Meanings, values: Sequence[Label], *, allow_unseen: bool = False
 ) -> "array[float]":
     """The column as indices into `values`.  [DATA-2]"""
     codes: dict[Label | None, float] = {value: code for code, value in enumerate(values)}

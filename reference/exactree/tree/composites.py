@@ -75,6 +75,8 @@ def _sort_of(attribute: Attribute) -> Sort:
 
 def _exact_cells(table: Table, j: int) -> list[Any]:
     cells = table.cells(j)
+    if table.attributes[j].time_kind is not None:
+        cells = [x if x == x else None for x in table.columns[j]]
     exact: dict[Any, Any] = {x: decimal_value(x) for x in set(cells) if isinstance(x, float)}
     # A text that training never saw is not missing: it equals no other.
     unseen = object() if _sort_of(table.attributes[j]) == "text" else None

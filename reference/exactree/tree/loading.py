@@ -153,7 +153,7 @@ def in_preorder(nodes: Sequence[Node], root: int = 0) -> tuple[Node, ...]:
 def _attribute(fields: Fields) -> Attribute:
     fields.allow("name", "kind", "values")
     kind: Any = fields.get("kind", str, "numeric")
-    values = () if kind == "numeric" else tuple(fields["values"].expect(list))
+    values = tuple(fields["values"].expect(list)) if kind in {"nominal", "ordinal"} else ()
     return Attribute(fields["name"].expect(str), kind, values)
 
 

@@ -21,7 +21,8 @@ class Tree(Structure):
 
     def prepare(self, X: Any) -> Table:
         """Rows as the tests read them: matched to the schema, then preprocessed."""
-        return self.preprocessing.apply(as_table(X, self.schema.attributes))
+        table = as_table(X, self.schema.attributes, single_precision=self.preprocessing.float32)
+        return self.preprocessing.apply(table)
 
     def predict(self, X: Any) -> list[Label]:
         """The class of each row, as the classes were given; or a numeric tree's value."""

@@ -47,7 +47,9 @@ def _sides(test: Hyperplane, attributes: Sequence[Attribute]) -> list[str]:
     if test.threshold is None:
         return [f"{subject} is known", f"{subject} is missing"]
     signs = ("<", ">=") if test.strict and not test.margin else ("<=", ">")
-    return [f"{subject} {sign} {spell(test.threshold)}" for sign in signs]
+    axis = test.normal.axis
+    threshold = spell(test.threshold) if axis is None else attributes[axis].spell(test.threshold)
+    return [f"{subject} {sign} {threshold}" for sign in signs]
 
 
 def _groups(test: Grouping, attribute: Attribute) -> list[str]:

@@ -20,7 +20,7 @@ _SPELLINGS = {
 }
 _AS_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _WHOLE = re.compile(r"([+-]?)0*(\d+)(\.0*)?")
-_EXACT_INTEGERS = 2**53
+EXACT_INTEGERS = 2**53
 
 
 class UnreadableError(ValueError):
@@ -43,7 +43,7 @@ def _double(cell: str, spelling: str) -> float:
     double = float(spelling)
     if math.isinf(double):
         raise UnreadableError(cell, "is too large for a double")
-    is_large = abs(double) >= _EXACT_INTEGERS
+    is_large = abs(double) >= EXACT_INTEGERS
     if is_large and (whole := _WHOLE.fullmatch(spelling)) and int(whole[1] + whole[2]) != double:
         raise UnreadableError(cell, "is an integer that a double cannot hold")
     return double
@@ -58,7 +58,7 @@ def _floats(cells: Sequence[str]) -> "array[float] | None":
             continue
         if math.isnan(size := math.hypot(*numbers)):
             size = math.hypot(*[x for x in numbers if x == x])
-        return array("d", numbers) if size < _EXACT_INTEGERS else None
+        return array("d", numbers) if size < EXACT_INTEGERS else None
     return None
 
 

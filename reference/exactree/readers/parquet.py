@@ -1,0 +1,57 @@
+"""Parquet, through pyarrow. Its types declare what they do in a frame."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+from exactree.capacity import require_table_fits
+from exactree.data import Attribute, frames
+from exactree.data.cells import as_text, distinct
+from exactree.errors import DataError
+from exactree.readers.grid import Grid
+
+try:
+    import pyarrow
+    import pyarrow.parquet
+except ImportError:
+    raise ImportError('a Parquet file needs pyarrow: pip install ".[parquet]"') from None
+
+_BLOCK_ROWS = 10_000
+
+
+def _declared(series: Any) -> Attribute | None:
+    kind, name = series.to_native().type, series.name
+    if pyarrow.types.is_boolean(kind):
+        return Attribute(name, "nominal", distinct(series.unique().to_list(), name))
+    is_text = "string" in str(kind).partition("<")[0]
+    return Attribute(name, "nominal") if is_text else frames.declared(series, name)
+
+
+def _texts(series: Any) -> list[str]:
+    cells = frames.cells(series)
+    if series.dtype.is_numeric():
+        return ["" if cell is None else str(cell) for cell in cells]
+    return list(map(as_text, cells))
+
+
+def _rows(columns: list[Any], grid: Grid) -> Iterator[list[str]]:
+    for start in range(0, grid.line_count, _BLOCK_ROWS):
+        block = [_texts(series[start : start + _BLOCK_ROWS]) for series in columns]
+        for line, cells in enumerate(zip(*block, strict=True), start + 1):
+            grid.lines.append(line)
+            yield list(cells)
+
+
+def read_parquet(file: IO[bytes]) -> Grid:
+    try:
+        stored = pyarrow.parquet.ParquetFile(file)
+        require_table_fits(stored.metadata.num_rows, stored.metadata.num_columns)
+        table = stored.read()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise DataError(f"the Parquet file cannot be read: {error}") from None
+    columns = frames.series_of(table) or []
+    grid = Grid([series.name for series in columns], line_count=len(table), place="row")
+    grid.declared = {j: own for j, own in enumerate(map(_declared, columns)) if own is not None}
+    grid.nested = {j for j, series in enumerate(columns) if series.dtype.is_nested()}
+    grid.decimal, grid.gaps = ".", frozenset([""])
+    grid.rows = _rows(columns, grid)
+    return grid

@@ -1,0 +1,64 @@
+"""A sheet of an Excel workbook, through openpyxl. It is read like the CSV that it would save."""
+
+import csv
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import IO, Any
+
+from exactree.capacity import require_table_fits
+from exactree.data.cells import as_text
+from exactree.data.listener import Listener
+from exactree.errors import DataError, ExactreeError, OptionError
+from exactree.readers.delimited import read_delimited
+from exactree.readers.grid import Grid
+from exactree.readers.roles import some
+from exactree.readers.settings import Settings
+
+try:
+    import openpyxl
+except ImportError:
+    raise ImportError('an Excel file needs openpyxl: pip install ".[xlsx]"') from None
+
+
+def _sheet(book: Any, name: str | None, listener: Listener) -> Any:
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if name is None:
+        name = next(title for title, sheet in sheets.items() if sheet.sheet_state == "visible")
+        if len(sheets) > 1:
+            listener.assumed(f"sheet: {name}, of {some(sheets)}")
+    if name not in sheets:
+        raise OptionError(f"there is no sheet {name!r}; the sheets are {some(sheets)}")
+    return sheets[name]
+
+
+def _cells(file: IO[bytes], name: str | None, listener: Listener) -> list[tuple[Any, ...]]:
+    with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+        sheet, rows, width = _sheet(book, name, listener), [], 0
+        sheet.reset_dimensions()  # some programs state a size that is too small
+        for row in sheet.iter_rows(values_only=True):
+            rows.append(row)
+            require_table_fits(len(rows), width := max(width, len(row)))
+        return rows
+
+
+def _lines(rows: list[tuple[Any, ...]]) -> Iterator[str]:
+    width = max(map(len, rows), default=0)
+    for row in rows:
+        csv.writer(line := io.StringIO()).writerow([*map(as_text, row), *[""] * (width - len(row))])
+        yield line.getvalue()
+
+
+def read_workbook(file: IO[bytes], settings: Settings, listener: Listener) -> Grid:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they concern styles
+            rows = _cells(file, settings.sheet, listener)
+    except (ExactreeError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl has no class of its own for a damaged file
+        raise DataError(f"this zip archive is no .xlsx workbook, or is damaged: {error}") from None
+    grid = read_delimited(_lines(rows), replace(settings, separator=","), listener)
+    grid.decimal, grid.line_count = ".", len(rows)
+    return grid

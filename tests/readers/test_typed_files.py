@@ -1,0 +1,79 @@
+"""Parquet files and Excel workbooks."""
+
+import io
+import sys
+from datetime import datetime
+from decimal import Decimal
+
+import pytest
+
+from exactree.data import Attribute
+from exactree.errors import DataError, OptionError
+from tests.outside import module
+
+pd, openpyxl = module("pandas"), module("openpyxl")
+module("pyarrow")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.clause("DATA-4")
+def test_parquet_s_types_declare_the_kinds(read):
+    columns = {
+        "size": pd.Categorical(["L", "S", None], ["S", "M", "L"], ordered=True),
+        "new": [True, False, True],
+        "region": ["NA", "EU", None],
+        "price": [Decimal("1.234"), None, Decimal("2.5")],
+        "tags": [[1], [], [2]],
+        "y": [0, 1, 0],
+    }
+    content = pd.DataFrame(columns, index=[5, 3, 9]).to_parquet()
+    with pytest.raises(DataError, match="'tags' holds lists or records; leave it out"):
+        read(content)
+    data = read(content, ignore="tags", decimal=",")
+    assert data.table.attributes == (
+        Attribute("size", "ordinal", ("S", "M", "L")),
+        Attribute("new", "nominal", (False, True)),
+        Attribute("region", "nominal", ("EU", "NA")),
+        Attribute("price"),
+    )
+    assert (data.table.rows()[0], data.y) == (("L", True, "NA", 1.234), [0, 1, 0])
+    with pytest.raises(DataError, match="row 2, column 'region': 'EU' is not a number"):
+        read(content, ignore="tags", numeric="region")
+
+
+def test_a_sheet_is_read_like_the_csv_that_it_would_save(read):
+    rows = [["Sales"], [], ["day", "price", "sold"], [datetime(2024, 3, 1), 1.234, "no"]]
+    content = workbook(
+        May=[*rows, [None, "2", "yes,\nall"]], June=[["x", "y"], [1, 0], ["#REF!", 1]]
+    )
+    data = read(content)
+    assert (data.table.rows(), data.y) == ([("2024-03-01", 1.234), (None, 2)], ["no", "yes,\nall"])
+    with pytest.raises(DataError, match="line 3, column 'x': '#REF!' is not a number"):
+        read(content, sheet="June")
+    with pytest.raises(OptionError, match="the sheets are May, June"):
+        read(content, sheet="July")
+
+
+@pytest.mark.parametrize(
+    ("content", "library", "reader", "extra"),
+    [
+        (b"PAR1\x15", "pyarrow", "parquet", "parquet"),
+        (b"PK\x03\x04", "openpyxl", "workbook", "xlsx"),
+    ],
+)
+def test_without_its_library_one_line_names_the_extra(
+    read, monkeypatch, content, library, reader, extra
+):
+    monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.delitem(sys.modules, f"exactree.readers.{reader}", raising=False)
+    with pytest.raises(ImportError, match=rf"\[{extra}\]"):
+        read(content)
