@@ -55,7 +55,7 @@ class Split:
     rows: tuple[int, ...]
     missing: int | None = None  # the child that the rows with no value join
     aside: int = 0  # their weight, if they join none
-    any_partition: bool = False  # it stands for every partition of its values: all gain nothing
+    any_partition: bool = False  # it stands for tied partitions that are not listed  [SPLIT-6]
 
     def score(self, criterion: Criterion) -> Exact:
         return criterion.score(self.table, self.aside)

@@ -191,7 +191,7 @@ def test_strict_allows_no_rounding():
 @pytest.mark.clause("SPLIT-7", "AUD-2")
 def test_a_node_too_large_to_judge_is_undecided():
     data = et.as_dataset([[f"v{i:02}"] for i in range(17)], [i % 3 for i in range(17)])
-    report = et.audit(tree_of(0, data), data)
+    report = et.audit(tree_of(0, data), data, definition=True)
     assert (report.verdict, report.ok, report.exit_status) == ("undecided", False, 3)
 
 

@@ -270,7 +270,9 @@ def test_an_undecided_node_says_why():
     finding = only(1, criterion=Criterion("own", too_close))
     assert str(finding).startswith("undecided [NUM-3]: too close to call\n")
     many = et.as_dataset([[f"v{i:02}"] for i in range(17)], [i % 3 for i in range(17)])
-    assert str(only(0, many)).startswith("undecided [SPLIT-7]: column 'x0' has 17 values")
+    assert str(only(0, many, definition=True)).startswith(
+        "undecided [SPLIT-7]: column 'x0' has 17 values"
+    )
 
 
 @pytest.mark.clause("AUD-4")

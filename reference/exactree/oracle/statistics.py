@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, repeat
 from math import log2
+from operator import itemgetter, mul
 from typing import Protocol
 
 from exactree import criteria
 from exactree.candidate import Split
-from exactree.criteria import Criterion
+from exactree.criteria import GINI, Criterion
 from exactree.data import Records
 
 # Past this weight, a product of counts could leave the range of a double.
@@ -54,6 +55,17 @@ def gini_gains(labels: Sequence[int], weights: Sequence[int], totals: Sequence[i
         right -= weight
         gains.append(left_squares / left + right_squares / right - parent)
     return gains
+
+
+def gini_factors(weights: Sequence[int]) -> list[float]:
+    """With two classes the gain is D²·2/(W·l·r), where D adds up `gini_steps`.  [SWEEP-2]"""
+    whole = sum(weights)
+    return [2 / (whole * left * (whole - left)) for left in accumulate(weights[:-1])]
+
+
+def gini_steps(first: int, second: int) -> tuple[int, int]:
+    """What a unit of each class adds to D = aB − bA, for classes of the totals A and B."""
+    return second, -first
 
 
 def entropy_gains(
@@ -132,11 +144,29 @@ class ClassWeights:
             counts[labels[row]] += weight
         return tuple(counts)
 
+    @cached_property
+    def _steps(self) -> dict[int, int]:
+        records, steps = self.records, dict[int, int]()
+        units = gini_steps(*filter(None, records.scaled_counts))
+        for unit, rows in zip(units, records.by_class.values(), strict=True):
+            steps.update(zip(rows, map(mul, self._weights(rows), repeat(unit)), strict=True))
+        return steps
+
+    @cached_property
+    def _unit_factors(self) -> list[float]:
+        return gini_factors([1] * len(self.records))
+
     def score(self, split: Split) -> float:
         return self.criterion.rough(split.table, split.aside) * sum(self.records.scaled_counts)
 
     def scores(self, order: Sequence[int]) -> list[float]:
-        records, weights = self.records, self._weights(order)
+        records = self.records
+        if self.criterion is GINI and len(records.by_class) == 2 and len(order) == records.size:
+            is_plain = records.weights is None
+            factors = self._unit_factors if is_plain else gini_factors(self._weights(order))
+            sums = accumulate(itemgetter(*order)(self._steps))
+            return [d * d * factor for factor, d in zip(factors, sums, strict=False)]
+        weights = self._weights(order)
         totals = records.scaled_counts if len(order) == len(records) else self.sums(order)
         labels = list(map(self._labels.__getitem__, order))
         gains = GAINS[self.criterion.impurity](labels, weights, totals)
