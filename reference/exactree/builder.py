@@ -10,10 +10,11 @@ tree = build_tree(model.root, X, y, describe=describe)
 
 from __future__ import annotations
 
+import contextlib
 import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exactree.checks import whole
@@ -73,7 +74,7 @@ def leaf(label: Label | None = None, **figures: Any) -> Sketch:
 
     `counts` and `shares` are by class: a sequence in the classes' order, or a mapping. Where
     either is given, `label` defaults to the first majority. `offered` lists the columns that the
-    node drew.
+    node drew. A leaf with a `value` and no label is numeric.
     """
     return Sketch(label, figures)
 
@@ -187,7 +188,25 @@ def _stated(figures: Mapping[str, Any], schema: Schema) -> Stated | None:
     return Stated(**stated) if stated else None
 
 
+def _is_numeric(sketch: Sketch) -> bool:
+    return sketch.label is None and sketch.figures.get("value") is not None
+
+
+def _schema(X: Any, y: Any) -> Schema:
+    """With the classes of y; or with none, if y can only be a measurement."""
+    try:
+        return X if isinstance(X, Schema) else as_dataset(X, y).schema
+    except ExactreeError:
+        with contextlib.suppress(ExactreeError):
+            return as_dataset(X, y, classes=()).schema
+        raise
+
+
 def _label(sketch: Sketch, stated: Stated | None, classes: Sequence[Label]) -> int:
+    if _is_numeric(sketch):
+        return 0
+    if sketch.label is not None and not classes:
+        raise TreeError("the target is a measurement, so a leaf has a value and no label")
     if sketch.label is not None:
         return _position(sketch.label, classes, "the classes")
     if stated is not None and (counts := stated.counts or stated.shares):
@@ -233,7 +252,7 @@ def build_tree(
     the nodes are these already. `float32` says that values are rounded before any test.
     `edges` are the bins: for each column its allowed thresholds, or None for any.  [KIT-1]
     """
-    schema = X if isinstance(X, Schema) else as_dataset(X, y).schema
+    schema, leaf_kinds = _schema(X, y), set[bool]()
     branches: dict[object, object] = {}  # holding each item keeps its id from being used again
     count = 0
 
@@ -245,6 +264,9 @@ def build_tree(
                 raise TreeError("it is reached twice: the tree has a cycle or a shared branch")
             sketch = item if describe is None or isinstance(item, Sketch) else describe(item)
             node, children = _node(sketch, schema)
+            leaf_kinds.update([] if children else [_is_numeric(sketch)])
+            if len(leaf_kinds) > 1:
+                raise TreeError("some leaves have a label, and others a value")
         except ExactreeError as error:
             raise TreeError(f"node {count} in preorder: {error}") from None
         if children:
@@ -255,4 +277,6 @@ def build_tree(
     bins = None if edges is None else edges_from("edges", edges)
     if isinstance(bins, str) or (bins is not None and len(bins) != len(schema.attributes)):
         raise TreeError(f"edges needs an entry for each of the {len(schema.attributes)} columns")
-    return Tree(schema, flatten(root, expand), None, Preprocessing(float32=float32), edges=bins)
+    nodes = flatten(root, expand)
+    schema = replace(schema, classes=()) if True in leaf_kinds else schema
+    return Tree(schema, nodes, None, Preprocessing(float32=float32), edges=bins)

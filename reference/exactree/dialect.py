@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 from exactree.candidate import Feature, Gap, Objection, Split
 from exactree.conventions import BestChild, Midpoint
@@ -86,7 +86,7 @@ class Dialect:
     # How `dialects.resolve` made this record. A changed copy has none, as no name describes it.
     recipe: Recipe | None = field(default=None, init=False, compare=False, repr=False)
 
-    def on(self, data: Dataset) -> Dialect:
+    def on(self, data: Dataset) -> Self:
         """The rules for the nodes of one data set, where a share of its weight is a weight."""
         for attribute in data.table.attributes:
             is_flag = all(isinstance(value, bool) for value in attribute.values)
@@ -98,11 +98,19 @@ class Dialect:
         least = max(self.min_leaf_weight, self.min_leaf_share * data.total_weight)
         return replace(self, min_leaf_weight=least, min_leaf_share=0)
 
-    def changed(self, **rules: Any) -> Dialect:
+    def changed(self, **rules: Any) -> Self:
         """A copy for an audit, which still names the options that its report lists.  [AUD-10]"""
         copy = replace(self, **rules)
         object.__setattr__(copy, "recipe", self.recipe)
         return copy
+
+    def root(self, data: Dataset) -> Records:
+        """The records that a tree starts from."""
+        return Records.of(data)
+
+    def share(self, records: Records) -> Rational:
+        """What a split's score at a node is multiplied by, to give what it gains the tree."""
+        return Fraction(records.weight, records.data.total_weight)
 
     def split_rule(self, attribute: Attribute) -> NominalRule | OrdinalRule:
         """How the values of a nominal or ordinal attribute may be grouped."""

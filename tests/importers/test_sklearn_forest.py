@@ -119,18 +119,10 @@ def test_other_rows_are_noticed():
         et.audit(model, X[:50], y[:50])
 
 
-@pytest.mark.parametrize(
-    ("kind", "message"),
-    [
-        ("RandomForestRegressor", "not a classifier"),
-        ("BaggingClassifier", "expected a Tree"),
-        ("GradientBoostingClassifier", "expected a Tree"),
-    ],
-)
-def test_other_ensembles_are_refused(kind, message):
+def test_other_ensembles_are_refused():
     X, y, _ = table()
-    with pytest.raises(TreeError, match=message):
-        et.audit(forest(kind).fit(X, y == "yes"), X, y == "yes")
+    with pytest.raises(TreeError, match="expected a Tree"):
+        et.audit(forest("BaggingClassifier").fit(X, y == "yes"), X, y == "yes")
 
 
 def test_an_unfitted_forest_and_a_pipeline_get_advice():

@@ -10,6 +10,7 @@ from exactree.checks import amount, choice, flag, inside, share, whole
 from exactree.criteria import CRITERIA, criterion_named
 from exactree.dialect import Dialect, NominalRule, OrdinalRule, Pruner
 from exactree.dialects.c45.bounds import c45, j48
+from exactree.dialects.numeric import LOSSES, NumericDialect, with_loss
 from exactree.directions import finders_from
 from exactree.errors import OptionError
 from exactree.exact.decimals import rational
@@ -36,6 +37,26 @@ def _rule(check: Callable[[str, Any], object], description: str) -> Option:
         return replace(dialect, **changes)
 
     return Option(description, apply)
+
+
+def _criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
+    if isinstance(value, str) and value in LOSSES:
+        return with_loss(dialect, value)
+    if isinstance(dialect, NumericDialect):
+        raise OptionError(f"a numeric tree's criterion is one of {', '.join(LOSSES)}")
+    return replace(dialect, criterion=criterion_named(value))
+
+
+def _of_newton(check: Callable[[str, Any], object], description: str) -> Option:
+    """A setting of a booster's tree.  [BOOST-5]"""
+    rule = _rule(check, f"audit, newton: {description}")
+
+    def apply(dialect: Dialect, name: str, value: Any) -> Dialect:
+        if not isinstance(dialect, NumericDialect) or dialect.loss != "newton":
+            raise OptionError(f"{name} is a setting of criterion='newton', which is not in use")
+        return rule.apply(dialect, name, value)
+
+    return Option(rule.help, apply)
 
 
 def _threshold_criterion(dialect: Dialect, name: str, value: Any) -> Dialect:
@@ -151,7 +172,7 @@ PRUNER_SETTINGS: dict[str, Option] = {
 }
 
 OPTIONS: dict[str, Option] = {
-    "criterion": _rule(lambda _, value: criterion_named(value), " | ".join(CRITERIA)),
+    "criterion": Option(f"{' | '.join(CRITERIA)}; audit: {' | '.join(LOSSES)}", _criterion),
     "threshold_criterion": Option("another criterion for each threshold", _threshold_criterion),
     "directions": Option("the candidate normals; for an audit, any", _directions),
     "composites": Option("new columns, as in 'area = a * b; big = area > 4'", _composites),
@@ -186,6 +207,10 @@ OPTIONS: dict[str, Option] = {
     "max_bins": _rule(whole(2), "audit: the most bins of a column"),
     "impute": _rule(choice(["mean", "median", "zero"]), "audit: mean | median | zero"),
     "zero_weights_count": _rule(flag, "audit: whether rows of weight 0 count towards limits"),
+    "l2": _of_newton(amount, "the penalty λ on a leaf's squared step"),
+    "l1": _of_newton(amount, "the penalty α on the size of a leaf's step"),
+    "max_step": _of_newton(amount, "the cap on the size of a leaf's step"),
+    "learning_rate": _of_newton(amount, "what each leaf's step is multiplied by"),
     "seed": Option("the seed of every random choice", _seed),
     "prune": Option(" | ".join(["none", *PRUNERS, "refined (tsdt)", "cp (rpart)"]), _pruner),
     **PRUNER_SETTINGS,

@@ -1,14 +1,16 @@
 """Which importer reads the object that was passed to `audit`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactree.data import conformed
 from exactree.data.dataset import Dataset
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
-from exactree.errors import TreeError
+from exactree.dialects.numeric import LOSSES, NumericDialect
+from exactree.errors import OptionError, TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
+from exactree.importers.numeric import lightgbm, sklearn_boosting, sklearn_regressor, xgboost
 from exactree.oracle import Subject
 from exactree.oracle.normals import FOREIGN, is_oblique
 from exactree.tree import Tree
@@ -21,13 +23,21 @@ def subjects_of(
     weights: Any,
     dialect: str | Dialect | None,
     options: Mapping[str, Any],
-) -> list[Subject]:
+) -> Sequence[Subject]:
     """The model's trees, each with its training data and the rules to judge it by."""
     if isinstance(getattr(model, "tree_", None), Tree):  # our own scikit-learn estimator
         model = model.tree_
     if isinstance(model, Tree):
         return [_subject_of(model, conformed(model.schema, X, y, weights), dialect, options)]
+    if xgboost.is_xgboost(model):
+        return xgboost.subjects_of(model, X, y, weights, dialect, options)
+    if lightgbm.is_lightgbm(model):
+        return lightgbm.subjects_of(model, X, y, weights, dialect, options)
     try:
+        if sklearn_boosting.is_booster(model):
+            return sklearn_boosting.subjects_of(model, X, y, weights, dialect, options)
+        if sklearn_regressor.is_regressor(model):
+            return sklearn_regressor.subjects_of(model, X, y, weights, dialect, options)
         if hasattr(model, "tree_"):
             return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
         if sklearn_forest.is_forest(model):
@@ -48,11 +58,26 @@ def _subject_of(
     tree: Tree, data: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
 ) -> Subject:
     """An oblique tree that nobody gives any rules for is not held to the axes.  [DIR-12]"""
+    if tree.schema.is_numeric:
+        options = _with_a_loss(tree, dialect, options)
     is_unnamed = dialect is None and tree.recipe is None and options.get("directions") is None
     if is_unnamed and is_oblique(tree):
         rules = resolve_for(tree, None, options)
         return Subject(tree, data, rules.changed(directions=()), unchecked=(FOREIGN,))
     return Subject(tree, data, resolve_for(tree, dialect, options))
+
+
+def _with_a_loss(
+    tree: Tree, dialect: str | Dialect | None, options: Mapping[str, Any]
+) -> Mapping[str, Any]:
+    """A numeric tree is judged by squared error, unless another loss is named."""
+    if isinstance(resolve_for(tree, dialect, options), NumericDialect):
+        return options
+    if options.get("criterion") is not None:
+        raise OptionError(
+            f"this tree's leaves are numbers, so its criterion is one of {', '.join(LOSSES)}"
+        )
+    return {**options, "criterion": "squared_error"}
 
 
 def _advice(model: Any) -> str:
@@ -61,6 +86,6 @@ def _advice(model: Any) -> str:
     if hasattr(model, "fit") and not hasattr(model, "n_features_in_"):
         return "fit it first"
     return (
-        "expected a Tree, a scikit-learn tree or forest, or an ONNX model; "
+        "expected a Tree, a scikit-learn tree or forest, a booster, or an ONNX model; "
         "exactree.builder makes a Tree from any other program's nodes"
     )

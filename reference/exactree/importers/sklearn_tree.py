@@ -26,6 +26,8 @@ from exactree.tree.loading import in_preorder
 from exactree.tree.preprocessing import Preprocessing
 
 _CRITERIA = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}
+_CRITERIA |= {name: name for name in ("squared_error", "absolute_error", "poisson")}
+_CRITERIA |= {"friedman_mse": "squared_error"}
 _UNDERSTOOD = {
     *("criterion", "splitter", "max_depth", "min_samples_split", "min_samples_leaf"),
     *("min_weight_fraction_leaf", "max_features", "random_state", "max_leaf_nodes"),
@@ -199,7 +201,7 @@ def narrowings(model: Any) -> list[tuple[Scope, str]]:
     return [(scope, reason) for applies, scope, reason in settings if applies]
 
 
-def _matrix(data: Dataset) -> Any:
+def matrix(data: Dataset) -> Any:
     import numpy  # present wherever a scikit-learn model is
 
     if not data.table.categorical:
@@ -210,7 +212,7 @@ def _matrix(data: Dataset) -> Any:
 
 def with_answers(subject: Subject, model: Any) -> Subject:
     """The subject with what the model's `predict` and `predict_proba` say of the training rows."""
-    rows = _matrix(subject.data)
+    rows = matrix(subject.data)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="X does not have valid feature names")
         answers, shares = model.predict(rows).tolist(), model.predict_proba(rows).tolist()
@@ -234,7 +236,7 @@ def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
     if data.table.categorical:
         twin.set_params(categorical_features=list(data.table.categorical))
     weights = [float(data.weight(row)) for row in range(len(data))]
-    twin.fit(_matrix(data), data.y, sample_weight=weights)
+    twin.fit(matrix(data), data.y, sample_weight=weights)
     return tree_of(twin, schema, len(data)) if schema.classes == schema_of(twin).classes else None
 
 

@@ -1,8 +1,9 @@
 """Learners that cut a column only at the edges of its bins."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from exactree.candidate import Feature, Split
 from exactree.data import Dataset
@@ -15,7 +16,7 @@ from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Hyperplane, Tree
 from exactree.two_stage import winners
 
-_USED = "the bins: each split competed only with the thresholds that the model itself uses"
+USED = "the bins: each split competed only with the thresholds that the model itself uses"
 _UNKNOWN = 'the bins, which the tree does not state; give `edges`, or waive them by edges="used"'
 
 
@@ -35,16 +36,19 @@ def _thresholds(tree: Tree) -> Iterator[Hyperplane]:
             yield test
 
 
-def with_bins(subjects: Sequence[Subject]) -> list[list[Subject]]:
-    """Each subject with the cuts that its edges allow. A model with no threshold does not show
-    whether its tests are strict, so it has two readings.  [BIN-1] [BIN-3]"""
-    tests = [test for subject in subjects for test in _thresholds(subject.tree)]
-    strictness = [any(test.strict for test in tests)] if tests else [False, True]
+def with_bins(subjects: Sequence[Subject]) -> Callable[[Subject], Iterator[Subject]]:
+    """What gives each subject the cuts that its edges allow. A model with no threshold does not
+    show whether its tests are strict, so it has two readings.  [BIN-1] [BIN-3]"""
+    strictness: set[bool] = set()
     used: dict[int | None, set[float]] = {}
-    if any(subject.dialect.edges == "used" or subject.dialect.max_bins for subject in subjects):
-        for test in tests:
-            used.setdefault(test.normal.axis, set()).add(test.last_passing(None))
-    return [list(_readings(subject, strictness, used)) for subject in subjects]
+    is_needed = subjects[0].dialect.edges == "used" or subjects[0].dialect.max_bins
+    for subject in subjects if subjects[0].dialect.cuts is None else ():
+        for test in _thresholds(subject.tree):
+            strictness.add(test.strict)
+            if is_needed:
+                used.setdefault(test.normal.axis, set()).add(test.last_passing(None))
+    readings = [any(strictness)] if strictness else [False, True]
+    return partial(_readings, strictness=readings, used=used)
 
 
 def _readings(
@@ -59,7 +63,7 @@ def _readings(
         yield replace(
             subject,
             dialect=replace(rules, cuts=cuts, edges="used"),
-            waived=(*subject.waived, *[_USED] * (edges is not None)),
+            waived=(*subject.waived, *[USED] * (edges is not None)),
             unchecked=(*subject.unchecked, *[_UNKNOWN] * (edges is None)),
         )
     elif len(edges) != width:
@@ -101,9 +105,7 @@ def note_binning(visit: Visit, own: Split | None, features: Sequence[Feature]) -
 
     def mass(splits: Sequence[Split]) -> float:
         scores = (rules.criterion.rough(split.table, split.aside) for split in splits)
-        return max(scores, default=0) * float(
-            visit.records.weight / visit.records.data.total_weight
-        )
+        return max(scores, default=0) * float(rules.share(visit.records))
 
     best = winners(visit.search, features, rules, ties=False)[:1]
     chosen = [own] if own else winners(visit.search, features, visit.rules, ties=False)[:1]

@@ -3,15 +3,15 @@
 import heapq
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import pairwise
 
 from exactree.candidate import Split
+from exactree.dialects.numeric import NumericDialect
+from exactree.dialects.numeric.records import numeric
 from exactree.exact import Exact, Rational
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.noise import LARGE, TOO_WIDE
 from exactree.oracle.visit import Visit
-from exactree.stopping import weighted_gain
 from exactree.tree import Branch, Tree
 
 
@@ -69,15 +69,20 @@ class Budget:
     priorities: dict[int, Exact] = field(default_factory=dict)
     waiting: dict[int, Waiting] = field(default_factory=dict)
     tolerance: Rational = 0
+    reason: str = "this leaf's split gains the tree more"
 
     def note(self, visit: Visit, split: Split) -> None:
         rules, records = visit.rules, visit.records
-        criterion = rules.criterion
-        self.priorities[visit.index] = weighted_gain(split, records, criterion)
-        error = visit.noise.score(records, criterion) * Fraction(
-            records.weight, records.data.total_weight
-        )
-        self.tolerance = max(self.tolerance, error)
+        if not isinstance(rules, NumericDialect):
+            error = visit.noise.score(records, rules.criterion)
+        elif rules.by_level:  # [XGB-3]
+            self.priorities[visit.index] = -visit.depth
+            self.reason = "this leaf lies on an earlier level"
+            return
+        else:
+            error = 2 * rules.gain.error(split.table, numeric(records).drift)
+        self.priorities[visit.index] = split.score(rules.criterion) * rules.share(records)
+        self.tolerance = max(self.tolerance, error * rules.share(records))
 
     def _fault(self, waiting: Mapping[int, Waiting], tolerance: Rational) -> Finding | None:
         ignored = self.waiting.keys() - waiting.keys()
@@ -91,7 +96,7 @@ class Budget:
         if (pair := passed_over(self.tree, ranks)) is None:
             return None
         leaf, branch = pair
-        message = f"node {branch} was split first, although this leaf's split gains the tree more"
+        message = f"node {branch} was split first, although {self.reason}"
         gap = self.priorities[leaf] - self.priorities.get(branch, 0)
         return replace(waiting[leaf].finding, clause="STOP-7", message=message, gap=gap)
 
@@ -103,7 +108,8 @@ class Budget:
         elif (fault := self._fault(self.waiting, 0)) is not None:
             firm = {i: w for i, w in self.waiting.items() if w.finding.verdict is Verdict.VIOLATES}
             excused = replace(fault, verdict=Verdict.ROUNDING)
-            if self.tolerance > LARGE and (fault.gap is None or fault.gap > LARGE):  # [AUD-11]
+            is_wide = self.tolerance > LARGE and not self.tree.schema.is_numeric
+            if is_wide and (fault.gap is None or fault.gap > LARGE):  # [AUD-11]
                 excused = replace(
                     fault, verdict=Verdict.UNDECIDED, message=fault.message + TOO_WIDE
                 )

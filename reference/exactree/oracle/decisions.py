@@ -7,11 +7,13 @@ from typing import Any
 from exactree.candidate import Feature, Gap, Objection, Split, beaten_by
 from exactree.data import Records
 from exactree.dialect import Dialect, Search
+from exactree.dialects.numeric import NumericDialect
 from exactree.geometry import Axes
 from exactree.oracle import draws
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.noise import TOO_WIDE, is_large
 from exactree.oracle.normals import is_listed
+from exactree.oracle.numeric_rounding import weigh_numeric
 from exactree.oracle.subject import Scope
 from exactree.oracle.visit import Visit
 from exactree.stopping import Stop, limit_on_gain, limit_on_node
@@ -24,7 +26,7 @@ Judge = Callable[[Dialect, Dialect], Objection | None]
 
 def stop_before_search(records: Records, depth: int, rules: Dialect) -> Stop | None:
     """Why a node must be a leaf, whatever its splits.  [HUNT-2] [HUNT-3]"""
-    if len(records.by_class) < 2:
+    if not records or records.is_pure:
         return Stop.PURE if records else Stop.EMPTY
     return limit_on_node(records, depth, rules)
 
@@ -121,10 +123,12 @@ def _is_limit_met(visit: Visit, judge: Judge) -> bool:
     return judge(*nudged) is None
 
 
-def weigh(visit: Visit, judge: Judge) -> tuple[Verdict, Objection] | None:
+def weigh(visit: Visit, judge: Judge, own: Split | None = None) -> tuple[Verdict, Objection] | None:
     """Judge exactly, and then see whether float error explains the objection.  [AUD-5]"""
     if (objection := judge(visit.rules, visit.rules)) is None:
         return None
+    if isinstance(visit.rules, NumericDialect):
+        return weigh_numeric(visit, judge, objection, own)
     if not _is_within_noise(visit, objection):
         lax, strict = (visit.noise.nudged(visit.rules, visit.records, way) for way in (-1, 1))
         lasting = judge(lax, strict)
@@ -150,7 +154,7 @@ def branch_findings(
         judges.append(lambda _, others: _choice_objection(visit, split, features, others))
     judges.append(lambda own, _: _gain_objection(visit, split, own))
     for judge in judges:
-        if (outcome := weigh(visit, judge)) is not None:
+        if (outcome := weigh(visit, judge, split)) is not None:
             yield visit.finding(*outcome, split)
             if outcome[0] is Verdict.VIOLATES:
                 return

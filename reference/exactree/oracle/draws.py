@@ -108,6 +108,10 @@ def _offers(
         if own is None:
             wins = bool(offers) and not limit_on_gain(offers[0], records, rules)
             is_clear = wins and (bool(rules.zero_gain and not rules.min_gain) or not error)
+            if wins and records.data.schema.is_numeric:
+                is_clear = float(offers[0].score(criterion) - error) > max(
+                    _bar(visit, None, rules), 0
+                )
             yield offers[0] if wins else None, chance or float(not is_clear)
         elif chance < 1 and (lead := beaten_by(offers, own, criterion, "DRAW-2")):
             yield lead.better, chance or float(lead.gap is None or lead.gap <= error)

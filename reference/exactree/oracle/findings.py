@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from exactree.data import Counts
+from exactree.data import Counts, Label
 from exactree.exact import Exact, Real, simplest, spell
 from exactree.tree import Tree
-from exactree.tree.text import shown_counts
+from exactree.tree.text import shown, shown_counts
 
 SHOWN_FINDINGS = 10
 SHOWN_STEPS = 12
+SHOWN_DIGITS = 40  # a longer fraction is shown rounded; the JSON has it whole
 
 
 class Verdict(StrEnum):
@@ -32,6 +33,8 @@ def exact_text(value: Exact) -> str:
 def with_decimal(value: Exact) -> str:
     """An exact number, followed by its first digits where they help."""
     exact = simplest(value)
+    if len(str(exact)) > SHOWN_DIGITS and not isinstance(exact, Real):
+        return f"~{float(exact):.9g}"
     is_whole = not isinstance(exact, Real) and exact.denominator == 1
     return str(exact) if is_whole else f"{exact} ({float(exact):.6g})"
 
@@ -66,6 +69,7 @@ class Finding:
     better: Evidence | None = None
     gap: Exact | None = None
     member: int | None = None
+    round: tuple[int, Label | None] | None = None  # with its class, where each has a tree
 
     def unproved(self, caveat: str) -> Finding:
         """A violation that rests on something open is undecided."""
@@ -86,6 +90,9 @@ class Finding:
             steps = [f"({len(steps) - SHOWN_STEPS} conditions)", *steps[-SHOWN_STEPS:]]
         name = stated.name if stated and stated.name else self.node
         member = "" if self.member is None else f"tree {self.member}, "
+        if self.round is not None:
+            number, label = self.round
+            member = f"round {number}, " + ("" if label is None else f"class {shown(label)}, ")
         return f"{member}node {name}: {' and '.join(steps) or 'the root'}"
 
     def __str__(self) -> str:
@@ -100,6 +107,7 @@ class Finding:
             "clause": self.clause,
             "message": self.message,
             "member": self.member,
+            **({} if self.round is None else {"round": self.round[0], "class": self.round[1]}),
             "node": self.node,
             "path": self.path,
             "found": self.found and self.found.to_fields(),

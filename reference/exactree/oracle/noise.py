@@ -11,6 +11,7 @@ from exactree.candidate import Feature, Objection, Split
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
 from exactree.dialect import Dialect, Search, Selection
+from exactree.dialects.numeric.records import NumericRecords
 from exactree.exact import Rational
 from exactree.exact.logs import Exact
 from exactree.two_stage import winners
@@ -38,6 +39,8 @@ class Noise:
     @classmethod
     def below(cls, parent: Records, precision: Rational) -> Noise:
         """Sums of small integers, or of halves and quarters, have no error at all.  [AUD-5]"""
+        if isinstance(parent, NumericRecords):
+            return _NumericNoise(precision, 0)
         is_dyadic = parent.scale.bit_count() == 1
         if is_dyadic and sum(parent.scaled_counts) * precision.numerator <= precision.denominator:
             return cls(precision, 0)
@@ -78,6 +81,14 @@ class Noise:
         }
         changes["min_leaf_weight"] = moved_weight(rules.min_leaf_weight)
         return replace(rules, leeway=direction * self.weight, **changes)
+
+
+class _NumericNoise(Noise):
+    def score(self, records: Records, criterion: Criterion) -> Rational:
+        """Only the scale of the error: a numeric split has a bound of its own.  [DRIFT-3]"""
+        assert isinstance(records, NumericRecords)
+        error = 8 * Fraction(records.loss.score_error(records.total, records.drift))
+        return error / records.weight if records.loss.is_mean else error
 
 
 def pruning_error(root: Records, dialect: Dialect) -> Rational:

@@ -49,6 +49,9 @@ class Subject:
     refitted: Tree | None = None  # a guess at it, which can confirm but never refute
     member: int | None = None  # its place in an ensemble
     faults: tuple[Finding, ...] = ()  # what an importer found while reading, such as a stored NaN
+    # In a booster: its round, and its class where each has a tree.
+    round: tuple[int, Label | None] | None = field(default=None, kw_only=True)
+    caveat: str = field(default="", kw_only=True)  # what a violation would have to assume
 
     def with_waiver(self) -> "Subject":
         """A narrow scope with no other reason is the user's own wish.  [AUD-7]"""

@@ -16,9 +16,12 @@ from exactree.candidate import Feature, Gap, Split
 from exactree.criteria import Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect, Engine
+from exactree.dialects.numeric import NumericDialect
+from exactree.dialects.numeric.records import NumericRecords
 from exactree.oracle.statistics import ClassWeights, Statistic
+from exactree.oracle.totals import Totals, statistic_of
 from exactree.partitions import grouping_contenders
-from exactree.splits import Definition
+from exactree.splits import Definition, candidates
 from exactree.tree import Normal, Projection
 
 # A child with less than this share of its parent's rows sorts them afresh.
@@ -66,16 +69,20 @@ class Sweep:
         records = self.records
         if (statistic := self._statistic(rules)) is None:
             return Definition(records).contenders(features, rules)
-        weight = sum(records.scaled_counts)
-        margin = 2 * statistic.error + slack * weight
+        unit, is_numeric = self._unit(statistic), isinstance(statistic, Totals)
+        margin = 2 * statistic.error + (slack and slack * unit)
         best = -math.inf if rival is None else statistic.score(rival)
         if floor is not None and not rules.criterion.is_ratio:
-            best = max(best, floor * weight)
+            best = max(best, floor * unit)
         groupings: dict[int, list[Split]] = {}
         shortlist: list[tuple[int, Ordering, list[tuple[float, int]]]] = []
         for place, feature in enumerate(features):
             if isinstance(feature, int):
-                groupings[place] = grouping_contenders(records, feature, rules, slack)
+                groupings[place] = (
+                    candidates(records, feature, rules)
+                    if is_numeric
+                    else grouping_contenders(records, feature, rules, slack)
+                )
                 best = max([best, *map(statistic.score, groupings[place])])
                 continue
             for ordering in self._orderings(feature, rules):
@@ -88,13 +95,23 @@ class Sweep:
         found = [(place, split) for place, splits in groupings.items() for split in splits]
         for place, ordering, cuts in shortlist:
             kept = sorted([cut for score, cut in cuts if score >= best - margin])
+            kept = kept if ties or margin else kept[:1]  # with no margin, these all tie
             found += [(place, split) for split in _splits(ordering, kept, statistic)]
         return [split for _, split in sorted(found, key=lambda pair: (pair[0], pair[1].rank))]
 
     def _statistic(self, rules: Dialect) -> Statistic | None:
         if rules.criterion not in self._statistics:
-            self._statistics[rules.criterion] = ClassWeights.of(self.records, rules.criterion)
+            records = self.records
+            self._statistics[rules.criterion] = (
+                statistic_of(records)
+                if isinstance(records, NumericRecords)
+                else ClassWeights.of(records, rules.criterion)
+            )
         return self._statistics[rules.criterion]
+
+    def _unit(self, statistic: Statistic) -> float:
+        """What the statistic's float scores are multiples of the criterion's by."""
+        return statistic.unit if isinstance(statistic, Totals) else sum(self.records.scaled_counts)
 
     def _best_cuts(
         self, ordering: Ordering, scores: list[float], rules: Dialect, best: float, margin: float
@@ -103,7 +120,7 @@ class Sweep:
         rows, values, least = ordering.rows, ordering.projection.values, best - margin
         hopeful = [
             cut
-            for cut in self._large_enough(ordering, rules)
+            for cut in self._allowed(ordering, rules)
             if scores[cut - 1] >= least and values[rows[cut - 1]] != values[rows[cut]]
         ]
         for cut in sorted(hopeful, key=lambda cut: scores[cut - 1], reverse=True):
@@ -113,6 +130,13 @@ class Sweep:
             if gap.above is None or rules.has_cut(ordering.normal, gap.below, gap.above):
                 best = max(best, scores[cut - 1])
                 yield scores[cut - 1], cut
+
+    def _allowed(self, ordering: Ordering, rules: Dialect) -> Sequence[int]:
+        statistic, cuts = self._statistic(rules), ordering.cuts
+        if not isinstance(statistic, Totals) or not isinstance(rules, NumericDialect):
+            return self._large_enough(ordering, rules)
+        large = statistic.large_enough(ordering.rows, rules)
+        return range(max(cuts.start, large.start), min(cuts.stop, large.stop))
 
     def _large_enough(self, ordering: Ordering, rules: Dialect) -> range:
         """The cuts that leave both children large enough.  [STOP-3]"""
@@ -160,14 +184,19 @@ class Sweep:
         the share of the values' range in which it scores at most `bar`, or fails.  [DRAW-4]"""
         statistic, (projection, known) = self._statistic(rules), self._sorted(normal)
         ends = [projection.values[row] for row in known[:1] + known[-1:]]
-        if statistic is None or not known or not (rules.separates or lt)(*ends):
+        if (
+            statistic is None
+            or statistic.error == math.inf
+            or not known
+            or not (rules.separates or lt)(*ends)
+        ):
             return [], 1.0
         orderings = list(self._orderings(normal, rules))
-        most = bar * sum(self.records.scaled_counts) + 2 * statistic.error
+        most = bar * self._unit(statistic) + 2 * statistic.error
         draws: list[tuple[float, int, int, float]] = []  # score, ordering, cut, width of the gap
         for j, ordering in enumerate(orderings):
             values = list(map(ordering.projection.values.__getitem__, ordering.rows))
-            scores, allowed = statistic.scores(ordering.rows), self._large_enough(ordering, rules)
+            scores, allowed = statistic.scores(ordering.rows), self._allowed(ordering, rules)
             draws += [
                 (scores[cut - 1] if cut in allowed else -math.inf, j, cut, b / 2 - a / 2)
                 for cut in ordering.cuts

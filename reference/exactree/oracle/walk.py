@@ -10,6 +10,7 @@ from typing import NamedTuple
 from exactree.candidate import Feature, Objection, Split
 from exactree.data import Dataset, Records
 from exactree.dialect import Dialect, Engine, Search
+from exactree.dialects.numeric import NumericDialect
 from exactree.errors import CapacityError, UndecidedError
 from exactree.oracle import draws
 from exactree.oracle.bins import note_binning
@@ -23,9 +24,11 @@ from exactree.oracle.decisions import (
 )
 from exactree.oracle.figures import figure_findings, label_findings
 from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.histograms import Histograms
 from exactree.oracle.noise import Noise
 from exactree.oracle.normals import rival_normals
-from exactree.oracle.observed import observe
+from exactree.oracle.numeric_figures import numeric_findings
+from exactree.oracle.observed import Observed, observe
 from exactree.oracle.subject import Scope
 from exactree.oracle.sweep import SWEEP
 from exactree.oracle.visit import Visit
@@ -62,12 +65,11 @@ def _leaf_findings(
 
 
 def _decision_findings(
-    visit: Visit, parts: list[Records], scope: Scope, budget: Budget | None
+    visit: Visit, observed: Observed | None, scope: Scope, budget: Budget | None
 ) -> Iterator[Finding]:
     node, records, rules, split = visit.node, visit.records, visit.rules, None
     must_stop = stop_before_search(records, visit.depth, rules)
-    if isinstance(node, Branch):
-        observed = observe(node.test, node.missing, records, rules, parts)
+    if observed is not None:
         split, flaw = observed.split, observed.flaw
     elif scope < Scope.ALL or must_stop:
         return
@@ -79,6 +81,7 @@ def _decision_findings(
     elif scope >= Scope.SPLITS and not must_stop:
         features, doubt = _rivals(visit, split)
         yield from [visit.finding(Verdict.UNDECIDED, doubt, split)] if doubt else []
+        yield from _shortcut_findings(visit, features or (), split)
     if split is None:
         yield from [] if features is None else _leaf_findings(visit, features, budget)
         return
@@ -87,6 +90,16 @@ def _decision_findings(
         yield from convention_findings(visit, node, split)
         if budget is not None:
             budget.note(visit, split)
+
+
+def _shortcut_findings(
+    visit: Visit, features: Sequence[Feature], split: Split | None
+) -> Iterator[Finding]:
+    """A leaf loses nothing by a shortcut once the tree has all the leaves it may.  [BOOST-6]"""
+    rules = visit.rules
+    if isinstance(rules, NumericDialect) and (split or visit.tree.leaf_count != rules.max_leaves):
+        for shortcut in rules.shortcuts(visit.search, features, split):
+            yield visit.finding(Verdict.CONFORMS, shortcut, split)
 
 
 def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None, Objection | None]:
@@ -106,14 +119,19 @@ def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None
 def _node_findings(
     visit: Visit, parts: list[Records], scope: Scope, budget: Budget | None
 ) -> Iterator[Finding]:
-    yield from figure_findings(visit)
-    yield from label_findings(visit)
-    if scope < Scope.LIMITS:
-        return
+    node, observed, is_numeric = visit.node, None, isinstance(visit.rules, NumericDialect)
+    if isinstance(node, Branch) and (is_numeric or scope >= Scope.LIMITS):
+        observed = observe(node.test, node.missing, visit.records, visit.rules, parts)
     try:
-        yield from _decision_findings(visit, parts, scope, budget)
+        if is_numeric:
+            yield from numeric_findings(visit, observed.split if observed else None)
+        else:
+            yield from (*figure_findings(visit), *label_findings(visit))
+        if scope >= Scope.LIMITS:
+            yield from _decision_findings(visit, observed, scope, budget)
     except UndecidedError as error:
-        yield visit.finding(Verdict.UNDECIDED, Objection("NUM-3", str(error)))
+        clause = "DRIFT-3" if is_numeric else "NUM-3"
+        yield visit.finding(Verdict.UNDECIDED, Objection(clause, str(error)))
     except CapacityError as error:
         yield visit.finding(Verdict.UNDECIDED, Objection("SPLIT-7", str(error)))
 
@@ -175,7 +193,12 @@ def node_findings(
         return [
             Finding(Verdict.UNDECIDED, "AUD-7", "no node of this tree could be judged", tree, 0)
         ]
-    root, rules = Records.of(data), dialect.on(data)
+    root = (rules := dialect.on(data)).root(data)
+    if isinstance(rules, NumericDialect):  # an ensemble's trees are shared, and not their nodes
+        search = engine.search
+        if rules.bins is not None:
+            search = partial(Histograms, bins=rules.bins, shortlists=search is SWEEP.search)
+        engine = replace(engine, search=search, executor=None)
     budget = Budget(tree, rules.max_leaves) if rules.max_leaves and scope >= Scope.LIMITS else None
     # A budget, draws and bins are also judged over the whole tree, so those walks are not shared.
     is_whole = budget or rules.max_features or rules.random_thresholds or rules.edges is not None

@@ -119,7 +119,7 @@ class Examiner:
         whole = replace(case, options={**passed, **case.options}) if passed else case
         return self.learner.first_fit(whole) if first else self.learner.fit(whole)
 
-    def subjects(self, model: Model, case: Case) -> list[Subject]:
+    def subjects(self, model: Model, case: Case) -> Sequence[Subject]:
         """The model's trees with their rules; or with no tree, a stand-in that holds the rules."""
         tree, given = model.tree, {**self.options, **case.options}
         if tree is None:

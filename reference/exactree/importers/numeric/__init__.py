@@ -1,0 +1,1 @@
+"""Other programs' regression trees and boosters, as subjects for the audit."""

@@ -1,0 +1,228 @@
+"""The pruning of a numeric tree: by a price on each leaf, or by a least gain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from exactree.candidate import Objection, Split, optimal
+from exactree.data import Dataset
+from exactree.dialect import Engine, Search
+from exactree.dialects.numeric import NumericDialect
+from exactree.dialects.numeric.records import NumericRecords, numeric
+from exactree.errors import CapacityError, OptionError, TreeError, UndecidedError
+from exactree.exact import Exact, Rational
+from exactree.oracle.decisions import stop_before_search
+from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.observed import observe
+from exactree.oracle.subject import Scope, Subject
+from exactree.oracle.walk import node_findings
+from exactree.pruning import CostComplexity
+from exactree.recursion import Call, run
+from exactree.splits import branch_for, candidate_features
+from exactree.stopping import limit_on_gain
+from exactree.tree import Branch, Spread, Stay, Tree, partition
+from exactree.two_stage import stage_one
+
+Outcome = tuple[list[Finding], list[str]]
+
+# The search among ties gives up at this many nodes for each of the leaf's rows.
+STEPS_PER_ROW = 20
+_KEPT = "this subtree should have been pruned"
+_CUT = "this leaf stands for a subtree that should have been kept"
+_UNKNOWN = "the pruning: what was cut cannot be grown again; pass the tree before it as `unpruned`"
+
+
+@dataclass
+class _Pruning:
+    """A subtree stays if it is worth more than nothing.  [LOSS-10]
+
+    `lean` gives each split the most (1) or the least (−1) gain that a learner could find in it.
+    """
+
+    rules: NumericDialect
+    price: Rational | None  # of a leaf; None: by `min_kept_gain`
+    lean: int = 0
+    _least: dict[tuple[int, tuple[int, ...]], Exact] = field(default_factory=dict)
+    _steps_left: int = 0
+
+    def _at(self, records: NumericRecords) -> NumericDialect:
+        return self.rules.leaning(records, self.lean) if self.lean else self.rules
+
+    def worth(self, split: Split, records: NumericRecords, below: Sequence[Exact]) -> Exact:
+        gain = split.score(self._at(records).criterion) * self.rules.share(records)
+        if self.price is None:
+            return int(gain >= self.rules.min_kept_gain or any(below))
+        of_price = 1 - self.lean * 4 * len(records.data) * self.rules.precision
+        return max(gain - self.price * of_price + sum(below), 0)
+
+    def worths(self, tree: Tree, reached: Sequence[NumericRecords]) -> list[Exact]:
+        worths: list[Exact] = [0] * tree.node_count
+        for index, node in reversed(list(enumerate(tree.nodes))):
+            if isinstance(node, Branch):
+                split = observe(node.test, node.missing, reached[index], self.rules).split
+                below = [worths[child] for child in node.children]
+                worths[index] = self.worth(split, reached[index], below) if split else 0
+        return worths
+
+    def _choices(self, search: Search) -> list[Split]:
+        """The splits that a learner could make at a node; none if it could stop there."""
+        records = numeric(search.records)
+        rules = self._at(records)
+        if stop_before_search(records, records.depth, rules):
+            return []
+        features = candidate_features(stage_one(records, rules), records)
+        best = optimal(search.contenders(features, rules), rules.criterion)
+        if not best or limit_on_gain(best[0], records, rules):
+            return []
+        if self.lean:
+            lax, least = rules.leaning(records, 1), best[0].score(rules.criterion)
+            slack = 4 * float(rules.gain.error(best[0].table, records.drift))
+            near = [s for by in (rules, lax) for s in search.contenders(features, by, slack=slack)]
+            best = [split for split in near if split.score(lax.criterion) >= least]
+        return best
+
+    def _least_worth(self, search: Search) -> Call[Exact]:
+        """Of any subtree that may grow from a node, however its ties are broken."""
+        records = numeric(search.records)
+        if self.price is not None and records.loss.is_mean:
+            most = records.loss.mass(records.total) * Fraction(1, records.data.total_weight)
+            if most < self.price:
+                return 0
+        if (key := (records.depth, tuple(records.rows))) not in self._least:
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                raise UndecidedError("too many subtrees tie below this leaf; pass `unpruned`")
+            worths: list[Exact] = []
+            for split in self._choices(search):
+                branch = branch_for(split, search, self.rules)
+                below = []
+                for child in search.descend(partition(records, branch.test, branch.missing)):
+                    below.append((yield self._least_worth(child)))
+                worths.append(self.worth(split, records, below))
+                if not worths[-1]:
+                    break
+            self._least[key] = min(worths, default=0)
+        return self._least[key]
+
+    def least_worth(self, search: Search) -> Exact:
+        self._least, self._steps_left = {}, STEPS_PER_ROW * len(search.records)
+        return run(self._least_worth(search))
+
+    def leaves_left(self, tree: Tree, data: Dataset) -> set[frozenset[int]]:
+        """The rows of each leaf, once a tree is pruned."""
+        reached = _reached(tree, self.rules.root(data))
+        worths = self.worths(tree, reached)
+        cut = tree.cut_at({index for index, worth in enumerate(worths) if not worth})
+        return _leaves(cut, _reached(cut, reached[0]))
+
+
+def _reached(tree: Tree, root: NumericRecords) -> list[NumericRecords]:
+    reached = {0: root}
+    for index, node in enumerate(tree.nodes):
+        if isinstance(node, Branch):
+            parts = partition(reached[index], node.test, node.missing)
+            reached.update(zip(node.children, map(numeric, parts), strict=True))
+    return [reached[index] for index in range(tree.node_count)]
+
+
+def _leaves(tree: Tree, reached: Sequence[NumericRecords]) -> set[frozenset[int]]:
+    pairs = zip(tree.nodes, reached, strict=True)
+    return {frozenset(records.rows) for node, records in pairs if not isinstance(node, Branch)}
+
+
+def _price(rules: NumericDialect) -> Rational | None:
+    if rules.pruning is None:
+        return None
+    if not isinstance(rules.pruning, CostComplexity) or rules.pruning.alpha is None:
+        raise OptionError("a numeric tree is pruned by cost-complexity alone; give its `alpha`")
+    return rules.pruning.alpha
+
+
+def _kept_findings(tree: Tree, reached: list[NumericRecords], by: _Pruning) -> Iterator[Finding]:
+    worths = by.worths(tree, reached)
+    idle = [i for i, node in enumerate(tree.nodes) if isinstance(node, Branch) and not worths[i]]
+    most = replace(by, lean=1).worths(tree, reached) if idle else []
+    for index in idle:
+        verdict = Verdict.ROUNDING if most[index] else Verdict.VIOLATES
+        yield Finding(verdict, "LOSS-10", _KEPT, tree, index)
+
+
+def _cut_objection(search: Search, by: _Pruning) -> tuple[Verdict, Objection] | None:
+    try:
+        if not (worth := by.least_worth(search)):
+            return None
+        is_sure = replace(by, lean=-1).least_worth(search)
+    except (UndecidedError, CapacityError) as error:
+        return Verdict.UNDECIDED, Objection("LOSS-10", str(error))
+    objection = Objection("LOSS-10", _CUT, gap=None if by.price is None else worth)
+    return Verdict.VIOLATES if is_sure else Verdict.ROUNDING, objection
+
+
+def _against_unpruned(
+    subject: Subject, unpruned: Tree, by: _Pruning, engine: Engine
+) -> list[Finding]:
+    """Audit the tree before pruning in its own right, and then the pruning of it."""
+    tree, data = subject.tree, subject.data
+    if unpruned.schema != tree.schema:
+        raise TreeError("the unpruned tree has other columns than the pruned one")
+    found = node_findings(unpruned, data, subject.dialect, Scope.ALL, engine.alone())
+    findings = [replace(f, message=f"in the unpruned tree, {f.message}") for f in found]
+    leaves = _leaves(tree, _reached(tree, by.rules.root(data)))
+    if leaves == by.leaves_left(unpruned, data):
+        return findings
+    is_near = any(leaves == replace(by, lean=lean).leaves_left(unpruned, data) for lean in (-1, 1))
+    verdict = Verdict.ROUNDING if is_near else Verdict.VIOLATES
+    return [
+        *findings,
+        Finding(verdict, "LOSS-10", "pruning the unpruned tree gives another", tree, 0),
+    ]
+
+
+def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome:
+    tree, rules = subject.tree, by.rules
+    if subject.unpruned is not None:
+        return _against_unpruned(subject, subject.unpruned, by, engine), []
+    reached = _reached(tree, rules.root(subject.data))
+    findings = list(_kept_findings(tree, reached, by))
+    if rules.max_leaves or rules.max_features or rules.random_thresholds:
+        if subject.refitted is not None:  # a guess, which can only confirm
+            more = _against_unpruned(subject, subject.refitted, by, engine)
+            if all(finding.verdict is Verdict.ROUNDING for finding in more):
+                return findings, []
+        return findings, [_UNKNOWN]
+    for index, node in enumerate(tree.nodes):
+        is_leaf = not isinstance(node, Branch)
+        if is_leaf and (outcome := _cut_objection(engine.search(reached[index]), by)):
+            verdict, why = outcome
+            findings.append(Finding(verdict, why.clause, why.message, tree, index, gap=why.gap))
+    return findings, []
+
+
+def _whole_rows(tree: Tree) -> Tree:
+    """A row is not spread over a numeric tree's children, so such a branch places none."""
+    spreads = [isinstance(node, Branch) and isinstance(node.missing, Spread) for node in tree.nodes]
+    if not any(spreads):
+        return tree
+    pairs = zip(tree.nodes, spreads, strict=True)
+    nodes = (replace(n, missing=Stay()) if s and isinstance(n, Branch) else n for n, s in pairs)
+    return replace(tree, nodes=tuple(nodes))
+
+
+def audit_numeric(subject: Subject, engine: Engine) -> Outcome:
+    """Findings, and what stays unchecked, for a numeric tree whose data is preprocessed."""
+    subject = replace(subject, tree=_whole_rows(subject.tree))
+    tree, data, dialect, scope = subject.tree, subject.data, subject.dialect, subject.scope
+    assert isinstance(dialect, NumericDialect)
+    price = _price(dialect)
+    try:
+        if scope < Scope.ALL or (price is None and not dialect.min_kept_gain):
+            return node_findings(tree, data, dialect, scope, engine), []
+        findings = node_findings(tree, data, dialect, Scope.SPLITS, engine)
+        if any(finding.verdict is Verdict.VIOLATES for finding in findings):
+            return findings, ["the pruning, as the tree is at fault already"]
+        more, unchecked = _pruning_findings(subject, _Pruning(dialect.on(data), price), engine)
+    except UndecidedError as error:
+        return [Finding(Verdict.UNDECIDED, "DRIFT-3", str(error), tree, 0)], []
+    return findings + more, unchecked

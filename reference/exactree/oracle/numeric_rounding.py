@@ -1,0 +1,37 @@
+"""Whether float error explains what was decided at a node of a numeric tree."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from exactree.candidate import Objection, Split
+from exactree.dialect import Dialect
+from exactree.dialects.numeric import NumericDialect
+from exactree.dialects.numeric.records import numeric
+from exactree.oracle.findings import Verdict
+from exactree.oracle.visit import Visit
+from exactree.stopping import Stop
+
+
+def _with_gain_lost(objection: Objection, own: Split | None, rules: Dialect) -> Objection:
+    if objection.better is None:
+        return objection
+    gain = 0 if own is None else own.score(rules.criterion)
+    return replace(objection, gap=objection.better.score(rules.criterion) - gain, criterion=None)
+
+
+def weigh_numeric(
+    visit: Visit,
+    judge: Callable[[Dialect, Dialect], Objection | None],
+    objection: Objection,
+    own: Split | None,
+) -> tuple[Verdict, Objection]:
+    """An objection stands if it lasts with all float error on the learner's side.  [DRIFT-4]"""
+    rules, records = visit.rules, numeric(visit.records)
+    assert isinstance(rules, NumericDialect)
+    lasting = judge(rules.leaning(records, 1), rules.leaning(records, -1, own))
+    if lasting is not None and lasting.clause == Stop.PURE.clause:
+        drift = records.drift  # a regression tree with exact sums sees that a node is pure
+        is_seen = records.loss.is_mean and not (drift.first or drift.weight or drift.own)
+        lasting = lasting if is_seen else None
+    verdict = Verdict.ROUNDING if lasting is None else Verdict.VIOLATES
+    return verdict, _with_gain_lost(lasting or objection, own, rules)
