@@ -1,0 +1,315 @@
+"""The oracle's sweep, and the floats that it and the search of partitions shortlist by.
+
+Their own functions run on the numbers of rounding.py. Each result then has an exact value, which is
+compared with the criteria, and a bound on its error, which is compared with SWEEP-3's e.
+"""
+
+from functools import cache
+from types import SimpleNamespace
+from unittest import mock
+
+import pytest
+import sympy
+
+import exactree as et
+from exactree import criteria
+from exactree.criteria import CRITERIA, GAIN_RATIO, GINI, Criterion, parent_of
+from exactree.data import Records
+from exactree.dialect import Dialect
+from exactree.oracle import statistics
+from exactree.oracle.statistics import ClassWeights
+from exactree.oracle.sweep import Sweep
+from exactree.partitions import sides
+from exactree.tree import Hyperplane, Normal, ToChild, partition
+from proofs.rounding import BITS, Node, Sum, U
+from proofs.small import data_sets
+from proofs.symbolic import (
+    cases,
+    impurity_named,
+    is_nonnegative,
+    is_positive,
+    is_zero,
+    mass,
+    positive,
+    table,
+)
+from proofs.test_every_search import HUGE, assert_equivalent, defined, every_terms
+from proofs.test_mutants import holds, mutants
+
+thorough = pytest.mark.thorough
+entropy = impurity_named("entropy")
+
+
+def allowed_error(rows):
+    """e, from the package, for a node of n rows and a weight of B bits."""
+    weight = SimpleNamespace(bit_length=lambda: BITS)
+    return sympy.nsimplify(sympy.expand(criteria.rough_error(rows, weight) / U), rational=True) * U
+
+
+def is_within_e(number, rows, scale=1):
+    """By `test_the_bound_covers_these_roundings`, at a node of at least so many rows."""
+    return number.roundings <= 12 * rows + 32 and is_nonnegative(4 * BITS * scale - number.size)
+
+
+@pytest.mark.clause("SWEEP-3", "SPLIT-14")
+def test_the_bound_covers_these_roundings():
+    """For any n rows and B bits, e exceeds the error of 12n + 32 roundings on a size of 4B, and
+    of the (15n + 150)uB that a running entropy can gather. In both cases 64uB is left, for the few
+    operations by which a score is scaled and set against a margin."""
+    (rows,) = positive("n", 1)
+    for error in ((12 * rows + 32) * U * 5 * BITS, (15 * rows + 150) * U * BITS):
+        assert is_nonnegative(allowed_error(rows) - error - 64 * U * BITS)
+
+
+def moves(labels, classes):
+    """Rows of these classes and any weights, and the table after each. Every class has more."""
+    weights, rest = positive("w", len(labels)), positive("rest", classes)
+
+    def counts(stop):
+        moved = list(zip(labels[:stop], weights, strict=False))
+        return [sum(w for label, w in moved if label == c) for c in range(classes)]
+
+    totals = parent_of([counts(len(labels)), rest])
+    lefts = [counts(stop) for stop in range(1, len(labels) + 1)]
+    tables = [[left, [t - x for t, x in zip(totals, left, strict=True)]] for left in lefts]
+    return [*labels, 0], weights, totals, tables
+
+
+SWEEPS = [((0, 1), 2), pytest.param((0, 1, 2, 0), 3, marks=thorough)]
+
+
+@pytest.mark.clause("SWEEP-2", "SWEEP-3")
+@pytest.mark.parametrize(("labels", "classes"), SWEEPS)
+def test_the_running_gini(labels, classes):
+    """For all whole weights of 2 classes (thorough: 3, and a move from any state): each score is
+    exactly the gain times W, and takes three roundings in a row, whatever came before."""
+    order, weights, totals, tables = moves(labels, classes)
+    node = Node(sum(totals))
+    gains = statistics.gini_gains(order, node.wholes(weights), node.wholes(totals))
+    for gain, counts in zip(gains, tables, strict=True):
+        assert is_zero(gain.exact - node.weight * criteria.gain(counts, criteria.gini))
+        assert gain.roundings == 3
+        assert is_within_e(gain, 2, node.weight)
+
+
+class Rows:
+    """A node's records, with weights that are symbols."""
+
+    def __init__(self, labels, weights):
+        self.weights, self.size = weights, len(weights)
+        self.by_class = {c: [r for r, y in enumerate(labels) if y == c] for c in sorted({*labels})}
+        self.scaled_counts = [sum(weights[row] for row in rows) for rows in self.by_class.values()]
+
+    def __len__(self):
+        return self.size
+
+
+@pytest.mark.clause("SWEEP-2", "SWEEP-3")
+def test_the_running_gini_of_two_classes():
+    """For all whole weights of two classes on either side: the score from D is exactly the gain
+    times W. D is a whole number, so the score takes three roundings, whatever came before."""
+    counts = table(2, 2)
+    node = Node(sum(map(sum, counts)))
+    rows = Rows([0, 1, 0, 1], node.wholes([*counts[0], *counts[1]]))
+    with mock.patch.object(statistics, "GAINS", {}):
+        _, gain, _ = ClassWeights(rows, GINI, 0).scores(range(4))
+    assert is_zero(gain.exact - node.weight * criteria.gain(counts, criteria.gini))
+    assert gain.roundings == 3
+    assert is_within_e(gain, 2, node.weight)
+
+
+@pytest.mark.clause("SWEEP-2", "SWEEP-3")
+@pytest.mark.parametrize(
+    ("labels", "classes"), [((0, 1), 2), pytest.param((0, 1, 0), 2, marks=thorough)]
+)
+def test_the_running_error(labels, classes):
+    """For all whole weights of 2 classes, each score is exactly the gain times W, and is a whole
+    number until it is converted."""
+    order, weights, totals, tables = moves(labels, classes)
+    for step, counts in enumerate(tables):
+        for case in cases():
+            node = Node(sum(totals), case)
+            moved = node.wholes(weights[: step + 1])
+            with mock.patch.object(statistics, "float", lambda whole: whole, create=True):
+                gain = statistics.error_gains(order, moved, node.wholes(totals))[-1]
+            expected = node.weight * criteria.gain(counts, impurity_named("error", case))
+            assert gain.roundings is None
+            assert case.shows_zero(gain.exact - expected)
+
+
+@pytest.mark.clause("SWEEP-2", "SWEEP-3")
+@pytest.mark.parametrize(
+    ("labels", "classes"), [((0, 1), 2), pytest.param((0, 1, 2, 0, 0, 1), 3, marks=thorough)]
+)
+def test_the_running_entropy(labels, classes):
+    """For all whole weights of 2 classes (thorough: 3, and moves from any state): each score is
+    exactly the gain times W. A class's term leaves the sum as the very float that entered it, so
+    only two roundings of each move last, and after j moves the error is within (15j + 150)uWB."""
+    order, weights, totals, tables = moves(labels, classes)
+    weight, lasting = sum(totals), []
+    with mock.patch.object(statistics, "log2", lambda x: Sum(weight, {sympy.expand(x): 1}, {})):
+        gains = statistics.entropy_gains(order, weights, totals)
+    for moved, (gain, counts) in enumerate(zip(gains, tables, strict=True), 1):
+        assert is_zero(gain.exact - weight * criteria.gain(counts, entropy))
+        assert is_nonnegative((15 * moved + 150) * weight - gain.error)
+        if moved > classes:  # from here on, a move leaves no more behind than this
+            lasting.append(len(gain.slips) - len(gains[moved - 2].slips))
+            assert is_nonnegative(15 * weight - (gain.error - gains[moved - 2].error))
+    assert set(lasting) <= {2}
+
+
+def rough(criterion, counts, aside, case):
+    """`Criterion.rough` on symbols."""
+    node = Node(sum(map(sum, counts)) + aside, case)
+    names = {"float": node.float, "math": SimpleNamespace(log2=node.log2)}
+    with mock.patch.multiple(criteria, create=True, **names):
+        return criterion.rough(list(map(node.wholes, counts)), node.whole(aside))
+
+
+SHAPES = [(2, 2), pytest.param((2, 3), marks=thorough), pytest.param((3, 2), marks=thorough)]
+
+
+@pytest.mark.clause("SWEEP-3", "MISS-2")
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["gini", "entropy", pytest.param("error", marks=thorough)])
+def test_a_rough_gain_is_within_e(name, shape):
+    """For all whole weights of two children and 2 classes (thorough: 3 of either), with weight set
+    aside: `rough` is exactly the score, and in doubles it is within e."""
+    counts, (aside,) = table(*shape), positive("aside", 1)
+    for case in cases():
+        gain = rough(CRITERIA[name], counts, aside, case)
+        score = Criterion(name, impurity_named(name, case)).score(counts, aside)
+        assert case.shows_zero(gain.exact - score)
+        assert is_within_e(gain, max(shape))
+
+
+@thorough
+@pytest.mark.clause("SWEEP-3")
+@pytest.mark.parametrize("name", ["gini", "entropy"])
+def test_each_further_class_or_child_adds_few_roundings(name):
+    """For c classes and k children with c + k up to 8, the longest chain of roundings runs through
+    a child, with 8c + 3k + 21 of them, or through the parent, with 5c + 6k + 16; entropy takes one
+    more. Both c and k are at most n, so this is within the 12n + 32 that e allows."""
+    for c, k in [(2, 2), (3, 2), (5, 2), (3, 3), (5, 3), (2, 4), (2, 5), (3, 5), (2, 6)]:
+        longest = max(8 * c + 3 * k + 21, 5 * c + 6 * k + 16) + (name == "entropy")
+        assert rough(CRITERIA[name], table(k, c), 0, None).roundings == longest
+
+
+@pytest.mark.clause("SWEEP-3", "GAIN-3", "MISS-2")
+def test_a_ratio_is_a_quotient_of_two_numbers_within_e():
+    """For all whole weights of two children and 2 classes, with weight set aside: `rough` and the
+    sweep both divide the gain by exactly the split information, which in doubles is within e."""
+    counts, (aside,) = table(2, 2), positive("aside", 1)
+    left, right = map(sum, counts)
+    node, information = Node(left + right + aside), entropy([left, right, aside])
+    top, bottom = rough(GAIN_RATIO, counts, aside, None)
+    assert is_zero(top.exact - Criterion("gain", entropy).score(counts, aside))
+    assert is_within_e(top, 3)
+
+    rows = Rows([0, 0, 0], node.wholes([left, right, aside]))  # the last has no value
+    gains = {criteria.entropy: lambda *_: [top]}
+    with mock.patch.multiple(statistics, log2=node.log2, GAINS=gains):
+        ((same, swept),) = ClassWeights(rows, GAIN_RATIO, 0).scores([0, 1])
+    assert same is top
+    for divisor in (bottom, swept):
+        assert is_zero(divisor.exact - information)
+        assert is_within_e(divisor, 3)
+
+
+@pytest.mark.clause("SWEEP-3")
+def test_the_error_of_a_ratio():
+    """A split information S is at least 2w/W, for the lightest row's w. Where w > 8eW, a ratio of
+    at most 1 whose two parts are each within e is within 2e/(S − e), which is under half of 8eW/w.
+    The package uses those very figures."""
+    e, above, beyond, light = positive("e", 4)
+    assert is_zero(mass(entropy, [light, light]) - 2 * light)  # and masses only grow
+    share = 8 * e + above
+    assert is_positive(4 * e / share - 2 * e / (2 * share + beyond - e))
+    for heavy, is_proved in [(2**35, True), (2**36, False)]:
+        root = Records.of(et.as_dataset([[0], [1]], [0, 1], [3, heavy * 3]))
+        weight = 3 + heavy * 3
+        error = weight * criteria.rough_error(2, weight)
+        assert ClassWeights.of(root, criteria.ENTROPY).error == error
+        statistic = ClassWeights.of(root, GAIN_RATIO)
+        assert (statistic is not None) == (8 * error < 3) == is_proved
+        assert not is_proved or statistic.error == 8 * error / 3 * weight
+
+
+@pytest.mark.clause("SPLIT-14")
+@pytest.mark.parametrize("name", ["gini", "entropy", "error"])
+@pytest.mark.parametrize(
+    "classes", [2, pytest.param(3, marks=thorough), pytest.param(4, marks=thorough)]
+)
+def test_a_mass_of_the_partitions(name, classes):
+    """For all whole weights of 2 classes (thorough: up to 4): each mass is exactly the impurity
+    times the share of the node, with at most c + 12 roundings on a size of 2B times that share.
+    A gain or a bound adds up the parent and at most n disjoint parts, so it is within e."""
+    counts, (others,) = positive("n", classes), positive("others", 1)
+    assert sides.MASSES[CRITERIA[name].impurity]([0] * classes, 1) == 0
+    for case in cases():
+        node, share = Node(sum(counts) + others, case), sum(counts) / (sum(counts) + others)
+        with mock.patch.object(sides, "log2", node.log2):
+            found = sides.MASSES[CRITERIA[name].impurity](
+                node.wholes(counts), node.whole(node.weight)
+            )
+        assert case.shows_zero(found.exact - share * impurity_named(name, case)(counts))
+        assert found.roundings <= classes + 12
+        assert is_nonnegative(2 * BITS * share - found.size)
+
+
+PROOFS = {
+    statistics.gini_gains: lambda: test_the_running_gini((0, 1, 0), 2),
+    statistics.gini_factors: test_the_running_gini_of_two_classes,
+    statistics.gini_steps: test_the_running_gini_of_two_classes,
+    statistics.entropy_gains: lambda: test_the_running_entropy((0, 1, 0), 2),
+    statistics.error_gains: lambda: test_the_running_error((0, 1), 2),
+    sides.gini_mass: lambda: test_a_mass_of_the_partitions("gini", 2),
+    sides.entropy_mass: lambda: test_a_mass_of_the_partitions("entropy", 2),
+    sides.error_mass: lambda: test_a_mass_of_the_partitions("error", 2),
+}
+
+
+@thorough
+@pytest.mark.parametrize("formula", PROOFS, ids=lambda formula: formula.__name__)
+def test_each_change_to_a_running_score_or_a_mass_fails_its_proof(formula, monkeypatch):
+    assert holds(PROOFS[formula])
+    changed = list(mutants(formula))
+    assert changed
+    for source, code in changed:
+        monkeypatch.setattr(formula, "__code__", code)
+        assert not holds(PROOFS[formula]), f"no proof objects to\n{source}"
+
+
+@pytest.fixture
+def _remembered_scores(monkeypatch):
+    monkeypatch.setattr(Criterion, "score", cache(Criterion.score))
+
+
+@pytest.mark.clause("SWEEP-1", "SWEEP-2", "SWEEP-3")
+@pytest.mark.usefixtures("_remembered_scores")
+@pytest.mark.parametrize(
+    ("rows", "weights"),
+    [(4, (1,)), pytest.param(6, (1,), marks=thorough), pytest.param(4, (1, HUGE), marks=thorough)],
+)
+def test_the_sweep_on_every_column(rows, weights):
+    """By enumeration of every column of up to 4 rows and 3 classes, with ties and missing values
+    (thorough: 6 rows, and 4 that each weigh 1 or 2⁷⁰ + 1): the sweep keeps every optimal split of
+    the definition, in its order, for each criterion, rule for missing values and `min_leaf` ≤ 2."""
+    for X, y, w in data_sets(rows, [[*range(rows), None]], 3, weights):
+        root = Records.of(et.as_dataset(X, y, w))
+        for rules in every_terms(root):
+            assert_equivalent(Sweep(root), *defined(root, rules))
+
+
+@pytest.mark.clause("SWEEP-1")
+@pytest.mark.usefixtures("_remembered_scores")
+@pytest.mark.parametrize("rows", [3, pytest.param(5, marks=thorough)])
+def test_the_order_that_a_child_inherits(rows):
+    """By enumeration of two columns, with 2 and 3 values, and 2 classes in up to 3 rows (thorough:
+    5): the same holds at the root, and in both children of the first column's cut."""
+    test, rules = Hyperplane(Normal.along(0), 0), Dialect()
+    for X, y, _ in data_sets(rows, [range(2), [*range(3), None]], 2):
+        sweep = Sweep(root := Records.of(et.as_dataset(X, y)))
+        assert_equivalent(sweep, *defined(root, rules))
+        for child in sweep.descend([part for part in partition(root, test, ToChild(0)) if part]):
+            assert_equivalent(child, *defined(child.records, rules))
