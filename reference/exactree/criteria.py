@@ -1,4 +1,4 @@
-"""Impurity, gain and gain ratio, each as the notes write it.
+"""The notes' §3: impurity, gain and gain ratio, each as they write it.
 
 The formulas use plain operators, so the proofs call these very functions on SymPy symbols.
 """
@@ -67,6 +67,9 @@ def split_information(table: CountTable, log2: Log = exact.log2) -> Exact:
 def gain_ratio(table: CountTable, log2: Log = exact.log2) -> Exact:
     """GainRatio = Δinfo / SplitInfo.  [GAIN-3]"""
     return gain(table, lambda counts: entropy(counts, log2)) / split_information(table, log2)  # type: ignore[return-value]
+
+
+# The notes' formulas end here. A `Criterion` names one of them for a dialect.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,70 +1,24 @@
 """The notes' §6: estimating how well a learner generalises."""
 
-from __future__ import annotations
-
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from operator import add
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
 
 from exactree.checks import choice, inside, share, whole
-from exactree.data import Counts, Dataset, Label, Records, conformed
+from exactree.data import Dataset, Records
 from exactree.data.sampling import Division, bootstrap, holdout, k_fold
 from exactree.dialect import Dialect, Engine
 from exactree.errors import OptionError
-from exactree.exact import Rational, spell
+from exactree.exact import Rational
 from exactree.parallel import run_each
-from exactree.tree import Tree
-from exactree.tree.prediction import labels
-from exactree.tree.text import shown, shown_count
+from exactree.tree.accuracy import Confusion as Confusion
+from exactree.tree.accuracy import Evaluation as Evaluation
+from exactree.tree.accuracy import confusion as confusion
 from exactree.two_stage import induce
 
-if TYPE_CHECKING:
-    from exactree.markup import Document, Part
-
 METHODS = ("cv", "holdout", "bootstrap")
-
-
-@dataclass(frozen=True, slots=True)
-class Confusion:
-    """`matrix[i][j]` is the weight of class i that was predicted as class j.  [EVAL-2]"""
-
-    classes: tuple[Label, ...]
-    matrix: tuple[Counts, ...]
-
-    @property
-    def accuracy(self) -> Fraction:
-        right = sum(row[i] for i, row in enumerate(self.matrix))
-        return Fraction(right, sum(map(sum, self.matrix)))
-
-    @property
-    def error(self) -> Fraction:
-        """The training error on training rows; on others, the generalisation error.  [EVAL-1]"""
-        return 1 - self.accuracy
-
-    def __add__(self, other: Confusion) -> Confusion:
-        rows = zip(self.matrix, other.matrix, strict=True)
-        return Confusion(self.classes, tuple(tuple(map(add, a, b)) for a, b in rows))
-
-
-def confusion(tree: Tree, X: Any, y: Any = None, weights: Any = None) -> Confusion:
-    """Compare a tree's predictions with the true labels.  [EVAL-2]"""
-    data = conformed(tree.schema, X, y, weights, allow_unseen=True)
-    predicted = labels(tree, tree.preprocessing.apply(data.table))
-    cells = [[0] * len(data.classes) for _ in data.classes]
-    for true, answer, weight in zip(
-        data.labels, predicted, data.weights or [1] * len(data), strict=True
-    ):
-        cells[true][answer] += weight
-    matrix = tuple(
-        tuple(cell if data.scale == 1 else Fraction(cell, data.scale) for cell in row)
-        for row in cells
-    )
-    return Confusion(data.classes, matrix)
 
 
 def bootstrap_632(out_of_bag: Sequence[Fraction], on_all_rows: Fraction) -> Fraction:
@@ -105,63 +59,6 @@ def accuracy_interval(
     return float(low), float(high)
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    method: str  # in words, with its settings
-    accuracy: Fraction  # the method's estimate for new records
-    accuracies: tuple[Fraction, ...]  # of each fold or sample
-    confusion: Confusion  # summed over the tested rows
-    training: Confusion  # of the tree that is grown on all rows
-    leaves: int  # of that tree
-    level: Rational
-    interval: tuple[float, float] | None  # None where no count of test records applies
-
-    def _document(self) -> Document:
-        from exactree.markup import Document, quoted, table  # here, to keep `import exactree` quick
-
-        figures = {
-            "training error": self.training.error,
-            "estimated generalisation error": 1 - self.accuracy,
-            "estimated accuracy": self.accuracy,
-        }
-        facts = [["method", self.method], ["leaves, on all rows", str(self.leaves)]]
-        for name, value in figures.items():
-            facts.append([name, f"{float(value):.4f}" + f" = {value}" * (len(str(value)) < 20)])
-        if self.interval is not None:
-            low, high = self.interval
-            words = f"{low:.4f} to {high:.4f}"
-            if len(self.accuracies) > 1:  # the formula takes the tests to be independent
-                words += " (only a guide: the folds share training rows)"
-            facts.append([f"{spell(100 * self.level)}% interval", words])
-        names = [quoted(shown(name)) for name in self.confusion.classes]
-        rows: list[list[Part]] = [
-            [name, *map(shown_count, row)]
-            for name, row in zip(names, self.confusion.matrix, strict=True)
-        ]
-        matrix = table([["true \\ predicted", *names], *rows], right=range(1, len(names) + 1))
-        return Document([table(facts), matrix])
-
-    def __str__(self) -> str:
-        return self._document().to_text()
-
-    def _repr_html_(self) -> str:
-        return self._document()._repr_html_()
-
-    def to_json(self) -> str:
-        fields = {
-            "method": self.method,
-            "accuracy": str(self.accuracy),
-            "accuracies": list(map(str, self.accuracies)),
-            "training_error": str(self.training.error),
-            "leaves": self.leaves,
-            "level": spell(self.level),
-            "interval": self.interval,
-            "classes": self.confusion.classes,
-            "confusion": [list(map(spell, row)) for row in self.confusion.matrix],
-        }
-        return json.dumps(fields, ensure_ascii=False, indent=1) + "\n"
-
-
 def tested(shared: tuple[Dataset, Dialect, Engine], division: Division) -> Confusion:
     """Train on one part of the rows, pruning and all, and test on the other.  [EVAL-1]"""
     (data, rules, engine), (training, testing) = shared, division
@@ -183,7 +80,7 @@ def estimate(
 ) -> Evaluation:
     """The accuracy on new records, by holdout, cross-validation or the bootstrap.  [EVAL-1]"""
     certainty, kind = inside(0, 1)("level", level), "stratified " * stratified
-    rows: int | None = len(Records.of(data))
+    rows = len(Records.of(data))
     if choice(METHODS)("method", method) == "cv":
         folds, repeats = whole(2)("folds", folds), whole(1)("repeats", repeats)
         divisions = list(k_fold(data, folds, rules.seed, repeats=repeats, stratified=stratified))
@@ -195,7 +92,7 @@ def estimate(
         words = f"{kind}holdout of {rows:,} rows"
     else:
         divisions = list(bootstrap(data, whole(1)("samples", samples), rules.seed))
-        rows, words = None, f".632 bootstrap, {samples} samples"
+        words = f".632 bootstrap, {samples} samples"
     results = []
     for result in run_each(engine.executor, tested, (data, rules, engine.alone()), divisions):
         results.append(result)
@@ -203,8 +100,10 @@ def estimate(
     tree = induce(data, rules, replace(engine, observer=None))
     training, pooled = confusion(tree, data), sum(results[1:], results[0])
     accuracies = tuple(result.accuracy for result in results)
-    accuracy = pooled.accuracy if rows else bootstrap_632(accuracies, training.accuracy)
-    interval = accuracy_interval(accuracy, rows, certainty) if rows else None
+    if method == "bootstrap":
+        accuracy, interval = bootstrap_632(accuracies, training.accuracy), None
+    else:
+        accuracy, interval = pooled.accuracy, accuracy_interval(pooled.accuracy, rows, certainty)
     return Evaluation(
         f"{words}, seed {rules.seed}",
         *(accuracy, accuracies, pooled, training, tree.leaf_count, certainty, interval),

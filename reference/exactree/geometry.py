@@ -1,4 +1,4 @@
-"""The geometry of the paper's §1.1.
+"""The paper's §1.1, in its order: equations (1) and (2), Definition 1, Proposition 1, their uses.
 
 The formulas use plain operators, so they run on fractions, on floats and on SymPy symbols. Give
 them fractions rather than integers, whose quotient is a float; `Plane.of` converts for you.
@@ -39,46 +39,6 @@ def unit(w: Sequence[Scalar], sqrt: SquareRoot = roots.sqrt) -> Vector:
     """w/‖w‖, over the n feature weights alone (erratum E2).  [GEO-2]"""
     norm = length(w, sqrt)
     return tuple(weight / norm for weight in w)
-
-
-def component(a: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
-    """Definition 1: for a unit vector v, the v-component of a is Σ aᵢvᵢ.  [GEO-4]"""
-    return dot(a, v)
-
-
-def components(w: Normal, table: Table, rows: Sequence[int]) -> Projection:
-    """Each record's w-component, times ‖w‖, which changes no order; NaN if missing.  [TWO-3]"""
-    if w.axis is not None:
-        column = table.columns[w.axis]
-        return Projection({row: component([column[row]], [1]) for row in rows})
-    factors, denominator = w.factors(table)  # integers over one denominator, so this is exact
-    columns, weights = [table.scaled(j).numerators for j in factors], list(factors.values())
-    values = dict.fromkeys(rows, math.nan)
-    for row in rows:
-        record = [column[row] for column in columns]
-        if all(x == x for x in record):
-            values[row] = component(record, weights)
-    return Projection(values, denominator)
-
-
-@cache
-def _axes(width: int, categorical: tuple[int, ...]) -> tuple[Normal, ...]:
-    return tuple(map(Normal.along, sorted(set(range(width)).difference(categorical))))
-
-
-@dataclass(frozen=True, slots=True)
-class Axes:
-    """A one-hot normal for each numeric attribute: the univariate tree.  [GEO-7]"""
-
-    def __call__(self, records: Records, rules: object) -> Sequence[Normal]:
-        table = records.data.table
-        return _axes(len(table.attributes), table.categorical)
-
-
-def projection(a: Sequence[Scalar], w: Sequence[Scalar]) -> Vector:
-    """a′, the foot of a on the axis along w. For a unit w it is (w·a)w.  [GEO-5]"""
-    multiple = dot(w, a) / dot(w, w)
-    return tuple(multiple * weight for weight in w)
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +104,17 @@ class Plane:
         return tuple(multiple * weight for weight in self.normal)
 
 
+def component(a: Sequence[Scalar], v: Sequence[Scalar]) -> Scalar:
+    """Definition 1: for a unit vector v, the v-component of a is Σ aᵢvᵢ.  [GEO-4]"""
+    return dot(a, v)
+
+
+def projection(a: Sequence[Scalar], w: Sequence[Scalar]) -> Vector:
+    """a′, the foot of a on the axis along w. For a unit w it is (w·a)w.  [GEO-5]"""
+    multiple = dot(w, a) / dot(w, w)
+    return tuple(multiple * weight for weight in w)
+
+
 @dataclass(frozen=True, slots=True)
 class Proposition1:
     """The normal axis meets the plane at a point whose component is the threshold.  [GEO-6]"""
@@ -187,3 +158,32 @@ def planes(tree: Tree) -> dict[int, Plane]:
 def proposition_1_at_nodes(tree: Tree) -> dict[int, Proposition1]:
     """Proposition 1 for each plane of a tree, by node.  [GEO-6]"""
     return {index: proposition_1(plane) for index, plane in planes(tree).items()}
+
+
+@cache
+def _axes(width: int, categorical: tuple[int, ...]) -> tuple[Normal, ...]:
+    return tuple(map(Normal.along, sorted(set(range(width)).difference(categorical))))
+
+
+@dataclass(frozen=True, slots=True)
+class Axes:
+    """A one-hot normal for each numeric attribute: the univariate tree.  [GEO-7]"""
+
+    def __call__(self, records: Records, rules: object) -> Sequence[Normal]:
+        table = records.data.table
+        return _axes(len(table.attributes), table.categorical)
+
+
+def components(w: Normal, table: Table, rows: Sequence[int]) -> Projection:
+    """Each record's w-component, times ‖w‖, which changes no order; NaN if missing.  [TWO-3]"""
+    if w.axis is not None:
+        column = table.columns[w.axis]
+        return Projection({row: component([column[row]], [1]) for row in rows})
+    factors, denominator = w.factors(table)  # integers over one denominator, so this is exact
+    columns, weights = [table.scaled(j).numerators for j in factors], list(factors.values())
+    values = dict.fromkeys(rows, math.nan)
+    for row in rows:
+        record = [column[row] for column in columns]
+        if all(x == x for x in record):
+            values[row] = component(record, weights)
+    return Projection(values, denominator)

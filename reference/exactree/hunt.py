@@ -54,7 +54,7 @@ def decide(
         return leaf(records.majority, Stop.NO_SPLIT)
     if stop := limit_on_gain(split, records, rules):
         return leaf(records.majority, stop)
-    branch = branch_for(split, search, rules, normals)
+    branch = branch_for(split, search, rules, normals)  # even if it gains nothing  [HUNT-6]
     return Decision(rules, records, depth, branch, None, normals, split)
 
 

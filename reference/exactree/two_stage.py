@@ -1,6 +1,6 @@
 """The paper's §1.2: Figure 1, which finds a node's test, and Figure 2, the whole procedure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from operator import attrgetter
@@ -24,37 +24,30 @@ def best_test(search: Search, rules: Dialect) -> tuple[Split | None, Sequence[No
     """Figure 1: the canonical split of a node, and the normals that were tried.  [TWO-1]"""
     normals = stage_one(search.records, rules)  # step 2
     splits = stage_two(search, normals, rules, ties=rules.tie_break is not None)  # step 3
-    if rules.tie_break and splits and (splits[1:] or splits[0].any_partition):
-        return rules.tie_break(splits, search.records), normals
-    return splits[0] if splits else None, normals  # [TIE-3]
+    return canonical(splits, search.records, rules), normals
 
 
 def stage_one(records: Records, rules: Dialect) -> Sequence[Normal]:
-    """Step 2: every finder's normals in turn, each direction once.  [TWO-2]"""
+    """Step 2: the candidate normals, from each of the dialect's finders in turn.  [TWO-2]"""
     lists = [finder(records, rules) for finder in rules.directions]
-    if len(lists) == 1:
-        return lists[0]
-    unique: dict[object, Normal] = {}
-    for normal in chain.from_iterable(lists):
-        unique.setdefault(normal.direction if normal.axis is None else normal.axis, normal)
-    return list(unique.values())
+    return lists[0] if len(lists) == 1 else _each_direction_once(chain.from_iterable(lists))
 
 
 def stage_two(
     search: Search, normals: Sequence[Normal], rules: Dialect, *, ties: bool = True
 ) -> list[Split]:
-    """Step 3: the legal splits, along these normals and on the other columns.  [TWO-1]"""
+    """Step 3, where the nominal and ordinal columns compete with the normals.  [TWO-1]"""
     return winners(search, candidate_features(normals, search.records), rules, ties=ties)
 
 
 def winners(
     search: Search, features: Sequence[Feature], rules: Dialect, *, ties: bool = True
 ) -> list[Split]:
-    """The legal splits, the canonical one first. With `ties` false, the first is enough."""
-    if rules.selection is not None:
+    """The two halves of step 3: every legal split, or without `ties` the first.  [TWO-1]"""
+    if rules.selection is not None:  # a peer's own step 3
         return rules.selection.winners(search, features, rules, ties=ties)
-    thresholds = best_thresholds(search, features, rules, ties=ties)  # step 3, first half
-    return best_of(thresholds, rules)  # step 3, second half
+    thresholds = best_thresholds(search, features, rules, ties=ties)  # step 3a
+    return best_of(thresholds, rules)  # step 3b
 
 
 def best_thresholds(
@@ -72,18 +65,9 @@ def best_thresholds(
 
 def best_of(thresholds: list[list[Split]], rules: Dialect) -> list[Split]:
     """Step 3b: the best of those hyperplanes, and all that tie with it.  [TWO-4]"""
-    criterion, every = rules.criterion, list(chain.from_iterable(thresholds))
-    if rules.threshold_criterion is None or not every:
-        return optimal(every, criterion)
-    first = optimal([tied[0] for tied in thresholds], criterion)
-    least = hurdle(thresholds, criterion).score(criterion)
-    return first + [s for s in every if s not in first and s.score(criterion) >= least]
-
-
-def hurdle(thresholds: list[list[Split]], criterion: Criterion) -> Split:
-    """What a winner must match: the best normal when each offers its worst tied threshold."""
-    worst = [min(tied, key=lambda split: split.score(criterion)) for tied in thresholds]
-    return optimal(worst, criterion)[0]
+    if rules.threshold_criterion is not None and thresholds:
+        return _best_offers(thresholds, rules.criterion)
+    return optimal(list(chain.from_iterable(thresholds)), rules.criterion)
 
 
 def induce(data: Dataset, rules: Dialect, engine: Engine) -> Tree:
@@ -101,7 +85,7 @@ def induce(data: Dataset, rules: Dialect, engine: Engine) -> Tree:
 def grow(data: Dataset, dialect: Dialect, engine: Engine) -> Tree:
     """Step 2 of Figure 2: Hunt's algorithm, with Figure 1 at each node.  [TWO-5]"""
     root, rules = Records.of(data), dialect.on(data)
-    if rules.max_leaves is not None:
+    if rules.max_leaves is not None:  # the same steps, in another order
         nodes = best_first(root, rules, best_test, engine)
     elif is_worth_sharing(engine.executor, len(root)):
         nodes = in_parallel(root, rules, best_test, engine)
@@ -109,7 +93,49 @@ def grow(data: Dataset, dialect: Dialect, engine: Engine) -> Tree:
         growth = hunt(engine.search(root), 0, root.majority, rules, best_test, engine.observer)
         nodes = run(growth).nodes()
     tree = Tree(data.schema, nodes, voting=rules.voting)
-    return pruned(tree, rules.collapse, data, dialect, engine)
+    return pruned(tree, rules.collapse, data, dialect, engine)  # only some peers have this pass
+
+
+def pruned(
+    tree: Tree, pruner: Pruner | None, data: Dataset, rules: Dialect, engine: Engine
+) -> Tree:
+    """Step 3 of Figure 2. The pruners are in `pruning/`.  [TWO-7]"""
+    if pruner is None:
+        return tree
+    after = pruner(tree, data, rules, engine)
+    engine.announce(Pass(pruner, tree, after))
+    return after
+
+
+# What the paper leaves open: ties, repeated normals, and a criterion for each half of step 3.
+
+
+def canonical(splits: Sequence[Split], records: Records, rules: Dialect) -> Split | None:
+    """The first of the tied splits, unless the dialect has a tie-break.  [TIE-3]"""
+    if rules.tie_break and splits and (splits[1:] or splits[0].any_partition):
+        return rules.tie_break(splits, records)
+    return splits[0] if splits else None
+
+
+def _each_direction_once(normals: Iterable[Normal]) -> list[Normal]:
+    unique: dict[object, Normal] = {}
+    for normal in normals:
+        unique.setdefault(normal.direction if normal.axis is None else normal.axis, normal)
+    return list(unique.values())
+
+
+def _best_offers(thresholds: list[list[Split]], criterion: Criterion) -> list[Split]:
+    """Each normal offers any of its tied thresholds. The best of their first offers comes first."""
+    first = optimal([tied[0] for tied in thresholds], criterion)
+    least = hurdle(thresholds, criterion).score(criterion)
+    others = (split for split in chain.from_iterable(thresholds) if split not in first)
+    return first + [split for split in others if split.score(criterion) >= least]
+
+
+def hurdle(thresholds: list[list[Split]], criterion: Criterion) -> Split:
+    """What a winner must match: the best normal when each offers its worst tied threshold."""
+    worst = [min(tied, key=lambda split: split.score(criterion)) for tied in thresholds]
+    return optimal(worst, criterion)[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,14 +145,3 @@ class Pass:
     pruner: Pruner
     before: Tree
     after: Tree
-
-
-def pruned(
-    tree: Tree, pruner: Pruner | None, data: Dataset, rules: Dialect, engine: Engine
-) -> Tree:
-    """Step 3 of Figure 2.  [TWO-7]"""
-    if pruner is None:
-        return tree
-    after = pruner(tree, data, rules, engine)
-    engine.announce(Pass(pruner, tree, after))
-    return after

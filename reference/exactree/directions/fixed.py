@@ -11,7 +11,7 @@ from exactree.tree import Normal
 
 @dataclass(frozen=True, slots=True)
 class Fixed:
-    """A normal that the user gives, with a weight for every column; never rounded.  [TWO-2]"""
+    """A normal that the user gives, with a weight for every column; never rounded.  [DIR-1]"""
 
     normal: Normal
     width: int
