@@ -177,7 +177,7 @@ def test_e15_more_branches_can_have_less_split_information():
 @clause("REM-5")
 def test_e16_a_redundant_attribute_changes_predictions():
     """With y = x², the tied cuts x ≤ 1 and y ≤ 2 disagree on (1.2, 1.44). An attribute with
-    correlation 0.995 turns four leaves into two, and changes the prediction at (7, 7)."""
+    correlation 0.995 turns four leaves into two, and mends a wrong prediction at (7, 7)."""
     by_x, by_y = et.fit([[0, 0], [2, 4]], ["A", "B"]), et.fit([[0, 0], [4, 2]], ["A", "B"])
     assert (root_test(by_x), root_test(by_y)) == ((0, 1), (0, 2))
     assert (by_x.predict([[1.2, 1.44]]), by_y.predict([[1.44, 1.2]])) == (["B"], ["A"])
@@ -186,6 +186,7 @@ def test_e16_a_redundant_attribute_changes_predictions():
         et.fit([[value] for value in x], classes),
         et.fit(list(zip(x, y, strict=True)), classes),
     )
+    assert classes == ["A" if value <= 10.5 else "B" for value in y]
     assert to_places(correlation(x, y)) == 0.995
     assert (alone.leaf_count, both.leaf_count) == (4, 2)
     assert (alone.predict([[7]]), both.predict([[7, 7]])) == (["B"], ["A"])
