@@ -14,8 +14,10 @@ SPEC, PACKAGE = ROOT / "spec", ROOT / "reference" / "exactree"
 TABLE = SPEC / "trace.md"
 
 ID = r"[A-Z][A-Z0-9]+-\d+"
-HEADING = re.compile(rf"^### ({ID}) (.+)\n+(?:\*([^*]+)\*$)?", re.MULTILINE)
+BODY = r"((?:(?!#{1,3} ).*\n)*)"  # up to the next heading
+HEADING = re.compile(rf"^### ({ID}) (.+)\n+(?:\*([^*]+)\*$)?{BODY}", re.MULTILINE)
 STATEMENT = re.compile(r"^\| ([PN]\d+) \| (.+?) \| (.+) \| (.*?) ?\|$", re.MULTILINE)
+ENTRY = re.compile(rf"^### ([EG]\d+) (.+)\n{BODY}", re.MULTILINE)
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -40,6 +42,7 @@ class Clause:
     id: str
     title: str
     source: str  # its line in italics
+    text: str
     path: Path
 
     @property
@@ -64,6 +67,7 @@ class Place:
     name: str
     clauses: tuple[str, ...]
     docstring: str = ""
+    lines: tuple[int, int] = (0, 0)  # the first and the last
 
 
 def _files(folder, pattern):
@@ -72,9 +76,9 @@ def _files(folder, pattern):
 
 def clauses():
     return [
-        Clause(id, title, " ".join(source.split()), path)
+        Clause(id, title, " ".join(source.split()), text.strip(), path)
         for path in _files(SPEC, "*.md")
-        for id, title, source in HEADING.findall(path.read_text("utf-8"))
+        for id, title, source, text in HEADING.findall(path.read_text("utf-8"))
     ]
 
 
@@ -90,17 +94,35 @@ def sections():
     return {section: list(members) for section, members in by_section}
 
 
+def errata():
+    """The title and the text of each erratum and gap."""
+    text = (SPEC / "errata.md").read_text("utf-8")
+    return {id: (title, body.strip()) for id, title, body in ENTRY.findall(text)}
+
+
 def homes(statement, every):
     """The clauses that account for a statement."""
     return [clause for clause in every if statement.id in clause.listed("PN")]
 
 
+def span(definition):
+    """The first and the last line of a definition, with its decorators."""
+    first = min(part.lineno for part in [definition, *definition.decorator_list])
+    return first, definition.end_lineno
+
+
 def _enclosing(node, line):
-    """The names of the definitions that hold a line, from the outside in."""
+    """The definitions that hold a line, from the outside in."""
     for part in node.body:
         if isinstance(part, Definition) and part.lineno <= line <= part.end_lineno:
-            return [part.name, *_enclosing(part, line)]
+            return [part, *_enclosing(part, line)]
     return []
+
+
+def _step(definition, line):
+    """The lines of an `if` that cites a clause in a comment: one case of its function."""
+    steps = (part for part in ast.walk(definition) if isinstance(part, ast.If))
+    return next(((line, step.end_lineno) for step in steps if step.lineno == line), None)
 
 
 def citations():
@@ -109,8 +131,14 @@ def citations():
         text = path.read_text("utf-8")
         module = ast.parse(text)
         for number, line in enumerate(text.split("\n"), 1):
-            if cited := re.findall(rf"\[({ID})\]", line):
-                yield Place(path, ".".join(_enclosing(module, number)), tuple(cited))
+            if not (cited := tuple(re.findall(rf"\[({ID})\]", line))):
+                continue
+            if around := _enclosing(module, number):
+                name = ".".join(part.name for part in around)
+                yield Place(path, name, cited, lines=_step(around[-1], number) or span(around[-1]))
+            else:  # a comment on the statement that follows, or the file's docstring
+                ends = (part.end_lineno for part in module.body if part.end_lineno >= number)
+                yield Place(path, "", cited, lines=(number, next(ends, number)))
 
 
 def _marked(nodes):
@@ -129,7 +157,7 @@ def _tests(scope, path, inherited):
             if isinstance(part, ast.ClassDef):
                 yield from _tests(part, path, ids)
             elif ids:
-                yield Place(path, part.name, tuple(ids), ast.get_docstring(part) or "")
+                yield Place(path, part.name, tuple(ids), ast.get_docstring(part) or "", span(part))
 
 
 def marked_tests(folder):
