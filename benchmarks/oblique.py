@@ -2,9 +2,9 @@
 
 peers    accuracy and leaves on the eleven sets that tsdt's defaults were chosen on
 further  the same on five other sets
-paper    directions × criterion × pruning, the experiment that the paper describes
+paper    the experiment that the paper describes: directions × criterion × pruning, by set
 finders  how near each finder comes to the best hyperplane, on tiny random tables
-speed    growth on 20,000 × 16, against cart
+speed    paper and tsdt on 20,000 × 16, against cart
 """
 
 import argparse
@@ -79,14 +79,19 @@ def compare(sets, learners, repeats=2):
 
 
 def paper(names=("iris", "wine", "breast cancer 683", "glass", "balance")):
-    tables = [ELEVEN[name]() for name in names]
-    heading("directions", "criterion", "pruning", "accuracy, %", "leaves", "CPU seconds")
-    lists = [["axes"], ["axes", "pca"], ["axes", "ica"], ["axes", "lda"]]
-    for setting in itertools.product(lists, ["gini", "gain_ratio"], ["ebp", "ccp"]):
-        directions, criterion, prune = setting
-        learn = ours(directions=directions, criterion=criterion, prune=prune)
-        total = overall(cross_validated(learn, X, y, repeats=1) for X, y in tables)
-        row(", ".join(directions), criterion, prune, *(f"{figure:.1f}" for figure in total))
+    """The `paper` dialect in each set-up. Balance is generated, with a slanted boundary."""
+    tables = {name: ELEVEN[name]() for name in names}
+    heading("criterion", "pruning", "directions", *names, "mean", "without balance", "leaves")
+    lists = [["axes"], ["pca"], ["ica"], ["axes", "pca"], ["axes", "ica"]]
+    for criterion, prune, finders in itertools.product(
+        ["gini", "gain_ratio"], ["ebp", "ccp"], lists
+    ):
+        learn = ours("paper", directions=finders, criterion=criterion, prune=prune)
+        results = {name: cross_validated(learn, *table, 1) for name, table in tables.items()}
+        every = overall(results.values())
+        measured = overall(result for name, result in results.items() if name != "balance")
+        figures = [result.accuracy for result in (*results.values(), every, measured)]
+        row(criterion, prune, ", ".join(finders), *(f"{x:.1f}" for x in (*figures, every.leaves)))
 
 
 def root_gain(X, y, finder):
@@ -115,11 +120,16 @@ def finders(tables=50):
 def speed():
     from datasets import letter, synthetic
 
-    heading("20,000 × 16", "cart, s", "tsdt unpruned, s", "ratio")
+    learners = {
+        "paper": {"dialect": "paper"},
+        "tsdt, unpruned": {"dialect": "tsdt", "prune": "none"},
+        "tsdt": {"dialect": "tsdt"},
+    }
+    heading("CPU seconds (cart trees)", "cart", *learners)
     for name, (X, y) in {"letter": letter(), "synthetic": synthetic(20_000, 16)}.items():
         cart = min(timed(et.fit, X, y)[1] for _ in range(3))
-        tsdt = min(timed(et.fit, X, y, dialect="tsdt", prune="none")[1] for _ in range(3))
-        row(name, f"{cart:.2f}", f"{tsdt:.2f}", f"{tsdt / cart:.1f}")
+        seconds = [timed(et.fit, X, y, **options)[1] for options in learners.values()]
+        row(name, f"{cart:.2f}", *(f"{each:.1f} ({each / cart:.0f})" for each in seconds))
 
 
 EXPERIMENTS = {

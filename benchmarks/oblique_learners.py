@@ -17,9 +17,9 @@ import exactree as et
 WEKA = "/usr/share/java/weka.jar"
 
 
-def ours(**options):
+def ours(dialect="tsdt", **options):
     def learn(X, y, test):
-        tree = et.fit(X, y, dialect="tsdt", **options)
+        tree = et.fit(X, y, dialect=dialect, **options)
         return tree.predict(test), tree.leaf_count
 
     return learn

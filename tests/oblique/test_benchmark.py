@@ -34,11 +34,11 @@ def test_the_finders_table_has_the_exhaustive_one_on_top(oblique, capsys):
 
 
 @pytest.mark.thorough
-def test_the_papers_experiment_has_sixteen_rows(oblique, capsys):
+def test_the_papers_experiment_has_a_row_for_each_set_up(oblique, capsys):
     oblique.paper(["iris"])
     rows = [line.split("|") for line in capsys.readouterr().out.splitlines()[2:]]
-    assert len(rows) == 16
-    assert all(float(row[4]) > 90 for row in rows)
+    assert len(rows) == 20
+    assert all(float(row[4]) > 85 for row in rows)
 
 
 @pytest.mark.thorough

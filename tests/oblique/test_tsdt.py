@@ -168,7 +168,7 @@ def test_the_widest_gap_wins_whatever_the_units():
 @pytest.mark.clause("TWO-5", "TWO-7", "TSDT-1")
 @pytest.mark.parametrize("finder", ["pca", "ica"])
 @pytest.mark.parametrize(("criterion", "prune"), [("gini", "ebp"), ("gain_ratio", "ccp")])
-def test_each_of_the_papers_setups_is_one_call(finder, criterion, prune):
+def test_the_recipe_takes_other_normals_and_pruners(finder, criterion, prune):
     iris = load("iris")
     options = {"directions": ["axes", finder], "criterion": criterion}
     tree = et.fit(iris, dialect="tsdt", prune=prune, **options)
