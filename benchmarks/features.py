@@ -3,9 +3,9 @@
 python benchmarks/features.py
 """
 
-import datasets
 import numpy as np
-from speed import header, row, seconds
+from sklearn.datasets import make_classification
+from timing import header, row, seconds
 
 import exactree as et
 from exactree import criteria
@@ -40,7 +40,7 @@ def features(X, y, tree):
 
 
 def pruning_paths():
-    X, y = datasets.synthetic(100_000)
+    X, y = make_classification(100_000, random_state=0)
     for name, impurity in [("gini", criteria.gini), ("entropy", criteria.entropy)]:
         tree, growth = (
             et.fit(X, y, criterion=name),
@@ -52,7 +52,7 @@ def pruning_paths():
 
 
 if __name__ == "__main__":
-    X, y = datasets.synthetic(10_000)
+    X, y = make_classification(10_000, random_state=0)
     plain = seconds(lambda: et.fit(X, y))
     header("Work", "÷ our Gini tree")
     for name, work in features(X, y, et.fit(X, y)).items():
