@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from exactree.candidate import Feature, Objection, Split, beaten_by
 from exactree.dialect import Dialect
@@ -16,7 +17,8 @@ from exactree.two_stage import winners
 
 # Draws that are less likely than this, over a whole model, were not fair.
 LEAST_CHANCE = 1e-9
-_BETS = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
+# Each bet is a power t, and the fewest rows of the nodes that it is made on.
+_BETS = list(product((1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (1, 16, 128)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,7 @@ class Draw:
     node: int
     offered: tuple[int, ...] | None
     chance: float = 1
+    rows: int = 0
 
 
 def column_of(feature: Feature) -> int | None:
@@ -140,7 +143,7 @@ def draw_objection(
     offers, size = list(_offers(visit, own, features, rules)), draw_size(visit)
     if rules is visit.rules and (own is not None or rules.max_leaves is None):
         chance = chance_of_missing([chance for _, chance in offers], min(size, len(offers)))
-        visit.engine.announce(Draw(visit.tree, visit.index, None, chance))
+        visit.engine.announce(Draw(visit.tree, visit.index, None, chance, len(visit.records)))
     winning = [offer for offer, _ in offers if offer is not None]
     spare = max(len(features) - size, 0)  # so many columns can stay out of a draw
     if own is None and rules.draws_past_constants and winning:
@@ -169,9 +172,13 @@ def fairness_findings(draws: Sequence[Draw]) -> Iterator[Finding]:
     """Over a whole model, fair draws would seldom be so poor, or so uneven.  [DRAW-3]"""
     if not draws:
         return
-    tree, logs = draws[0].tree, [math.log(max(d.chance, 1e-300)) for d in draws if not d.offered]
+    tree = draws[0].tree
+    logs = [(math.log(max(d.chance, 1e-300)), d.rows) for d in draws if not d.offered]
     # Each product of (1 − t)·p^−t has a mean of at most 1, however the tree went on to grow.
-    evidence = max(len(logs) * math.log(1 - t) - t * sum(logs) for t in _BETS)
+    evidence = max(
+        sum([math.log(1 - t) - t * log for log, rows in logs if rows >= fewest])
+        for t, fewest in _BETS
+    )
     if (log_chance := math.log(len(_BETS)) - evidence) < math.log(LEAST_CHANCE):
         message = (
             f"over {len(logs):,} nodes, fair draws would miss so many better splits with a "
