@@ -10,6 +10,7 @@ import pytest
 
 import exactree as et
 from exactree.builder import build_tree, cut, leaf
+from exactree.oracle import Subject, audit_subjects
 from exactree.oracle.draws import chance_of_missing
 
 
@@ -138,7 +139,7 @@ def test_the_chance_of_missing_is_the_mean_over_all_draws():
 @pytest.mark.clause("DRAW-3")
 def test_draws_that_each_could_be_fair_are_refuted_together():
     source = random.Random(0)
-    rows = table(source, 260, 6, 30)
+    rows, rules = table(source, 160, 6, 30), et.resolve("cart", max_features=2)
     fair = grown(rows, lambda: source.sample(range(6), 2))
     assert audited(fair, rows, max_features=2).verdict == "conforms"
 
@@ -152,7 +153,9 @@ def test_draws_that_each_could_be_fair_are_refuted_together():
             j, t, *(poor([r for r in rows if (r[0][j] <= t) == low]) for low in (True, False))
         )
 
-    assert clauses(audited(poor(rows), rows, max_features=2)) == [("violates", "DRAW-3")]
+    X, y = map(list, zip(*rows, strict=True))
+    forest = [Subject(build_tree(poor(rows), X, y), et.as_dataset(X, y), rules)] * 3
+    assert clauses(audit_subjects(forest)) == [("violates", "DRAW-3")]
 
 
 @pytest.mark.clause("DRAW-3")

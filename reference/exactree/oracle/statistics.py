@@ -2,37 +2,67 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, repeat
 from math import log2
 from operator import itemgetter, mul
-from typing import Protocol
 
 from exactree import criteria
 from exactree.candidate import Split
 from exactree.criteria import GINI, Criterion
 from exactree.data import Records
+from exactree.dialect import Dialect
+from exactree.partitions import grouping_contenders
+from exactree.splits import candidates
 
 # Past this weight, a product of counts could leave the range of a double.
 MAX_WEIGHT = 2**200
 
 
-class Statistic(Protocol):
+class Statistic(ABC):
     """Something that each row has and that adds up, such as class weights.  [SWEEP-1]"""
 
-    @property
-    def error(self) -> float:
-        """No float score is farther than this from the exact one."""
+    records: Records
+    error: float  # no float score is farther than this from the exact one
 
+    @property
+    @abstractmethod
+    def unit(self) -> float:
+        """The float scores are the criterion's times this."""
+
+    @abstractmethod
     def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
         """The exact sum over some rows: one row of a split's table."""
 
+    @abstractmethod
     def scores(self, order: Sequence[int]) -> list[float]:
         """The score of cutting these rows after each but the last. Other rows are set aside."""
 
+    @abstractmethod
     def score(self, split: Split) -> float: ...
+
+    @abstractmethod
+    def large_enough(self, order: Sequence[int], rules: Dialect) -> range:
+        """How many of these may lie on the left, for both children to be large enough."""
+
+    def is_unbeatable(self, split: Split) -> bool:
+        return False
+
+    def reaching(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
+        """The scores of at least `least`, each with the number of rows on its left."""
+        if max(scores := self.scores(order)) < least:
+            return []
+        return [(score, cut) for cut, score in enumerate(scores, 1) if score >= least]
+
+    def groupings(
+        self, column: int, rules: Dialect, slack: float, least: float, *, ties: bool
+    ) -> list[Split]:
+        """A nominal or ordinal column's candidates, but for any that score below `least`."""
+        return candidates(self.records, column, rules)
 
 
 # Each function below takes the class and the weight of each row in order, and each class's total.
@@ -106,8 +136,12 @@ GAINS: dict[criteria.Impurity, Gains] = {
 }
 
 
+# Small nodes repeat their tables, and a drawn column asks again for its rival's score.
+_rough = lru_cache(1024)(Criterion.rough)
+
+
 @dataclass
-class ClassWeights:
+class ClassWeights(Statistic):
     """The statistic of a classifier. Its float scores are times the node's scaled weight."""
 
     records: Records
@@ -152,18 +186,36 @@ class ClassWeights:
             steps.update(zip(rows, map(mul, self._weights(rows), repeat(unit)), strict=True))
         return steps
 
-    @cached_property
-    def _unit_factors(self) -> list[float]:
-        return gini_factors([1] * len(self.records))
+    @property
+    def unit(self) -> float:
+        return sum(self.records.scaled_counts)
 
     def score(self, split: Split) -> float:
-        return self.criterion.rough(split.table, split.aside) * sum(self.records.scaled_counts)
+        return _rough(self.criterion, split.table, split.aside) * self.unit
+
+    def groupings(
+        self, column: int, rules: Dialect, slack: float, least: float, *, ties: bool
+    ) -> list[Split]:
+        least = max(least / self.unit, 0)
+        return grouping_contenders(self.records, column, rules, slack, least=least, ties=ties)
+
+    def is_unbeatable(self, split: Split) -> bool:
+        """No gain is above the node's whole impurity, which a perfect split gains."""
+        return split.is_perfect and not self.criterion.is_ratio
+
+    def large_enough(self, order: Sequence[int], rules: Dialect) -> range:
+        """[STOP-3]"""
+        left = right = rules.min_leaf
+        if least := rules.least_weight(self.records.scale):
+            weights = self._weights(order)
+            left = max(left, bisect_left(list(accumulate(weights)), least) + 1)
+            right = max(right, bisect_left(list(accumulate(weights[::-1])), least) + 1)
+        return range(left, len(order) - right + 1)
 
     def scores(self, order: Sequence[int]) -> list[float]:
         records = self.records
         if self.criterion is GINI and len(records.by_class) == 2 and len(order) == records.size:
-            is_plain = records.weights is None
-            factors = self._unit_factors if is_plain else gini_factors(self._weights(order))
+            factors = gini_factors(self._weights(order))
             sums = accumulate(itemgetter(*order)(self._steps))
             return [d * d * factor for factor, d in zip(factors, sums, strict=False)]
         weights = self._weights(order)

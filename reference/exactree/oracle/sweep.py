@@ -6,22 +6,20 @@ Floats only shortlist; exact scores choose. Nothing here comes from `fast/`.
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from operator import add, lt, sub
 
 from exactree.candidate import Feature, Gap, Split
-from exactree.criteria import Criterion
+from exactree.criteria import GINI, Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect, Engine
-from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.numeric.records import NumericRecords
+from exactree.oracle.bars import Bars
 from exactree.oracle.statistics import ClassWeights, Statistic
-from exactree.oracle.totals import Totals, statistic_of
-from exactree.partitions import grouping_contenders
-from exactree.splits import Definition, candidates
+from exactree.oracle.totals import statistic_of
+from exactree.splits import Definition
 from exactree.tree import Normal, Projection
 
 # A child with less than this share of its parent's rows sorts them afresh.
@@ -43,6 +41,14 @@ class Ordering:
         values = self.projection.values
         below, above = values[self.rows[cut - 1]], values[self.rows[cut]]
         return Gap(below, above if above == above else None, self.projection.denominator)
+
+    def has_cut(self, cut: int, rules: Dialect) -> bool:
+        gap = self.gap(cut)
+        return gap.above is None or rules.has_cut(self.normal, gap.below, gap.above)
+
+    def makes(self, cut: int, split: Split) -> bool:
+        own = self.normal, self.gap(cut), self.missing
+        return own == (split.feature, split.shape, split.missing)
 
 
 @dataclass(slots=True)
@@ -69,85 +75,62 @@ class Sweep:
         records = self.records
         if (statistic := self._statistic(rules)) is None:
             return Definition(records).contenders(features, rules)
-        unit, is_numeric = self._unit(statistic), isinstance(statistic, Totals)
-        margin = 2 * statistic.error + (slack and slack * unit)
+        to_beat = None if ties or slack else rival  # only better splits than this are asked for
+        if to_beat and statistic.is_unbeatable(to_beat):
+            return []
+        margin = 2 * statistic.error + (slack and slack * statistic.unit)
         best = -math.inf if rival is None else statistic.score(rival)
         if floor is not None and not rules.criterion.is_ratio:
-            best = max(best, floor * unit)
-        groupings: dict[int, list[Split]] = {}
+            best = max(best, floor * statistic.unit)
+        found: list[tuple[int, Split]] = []
         shortlist: list[tuple[int, Ordering, list[tuple[float, int]]]] = []
         for place, feature in enumerate(features):
             if isinstance(feature, int):
-                groupings[place] = (
-                    candidates(records, feature, rules)
-                    if is_numeric
-                    else grouping_contenders(records, feature, rules, slack)
-                )
-                best = max([best, *map(statistic.score, groupings[place])])
+                splits = statistic.groupings(feature, rules, slack, best - margin, ties=ties)
+                found += [(place, split) for split in splits]
+                best = max([best, *map(statistic.score, splits)])
                 continue
             for ordering in self._orderings(feature, rules):
-                scores = statistic.scores(ordering.rows)
-                if max(scores) >= best - margin and (
-                    cuts := list(self._best_cuts(ordering, scores, rules, best, margin))
-                ):
+                hopeful = statistic.reaching(ordering.rows, best - margin)
+                if hopeful and (cuts := list(self._best_cuts(ordering, hopeful, rules, margin))):
                     shortlist.append((place, ordering, cuts))
                     best = max(best, cuts[0][0])
-        found = [(place, split) for place, splits in groupings.items() for split in splits]
         for place, ordering, cuts in shortlist:
             kept = sorted([cut for score, cut in cuts if score >= best - margin])
             kept = kept if ties or margin else kept[:1]  # with no margin, these all tie
+            kept = [cut for cut in kept if not (to_beat and ordering.makes(cut, to_beat))]
             found += [(place, split) for split in _splits(ordering, kept, statistic)]
         return [split for _, split in sorted(found, key=lambda pair: (pair[0], pair[1].rank))]
 
     def _statistic(self, rules: Dialect) -> Statistic | None:
-        if rules.criterion not in self._statistics:
-            records = self.records
-            self._statistics[rules.criterion] = (
+        records, criterion = self.records, rules.criterion
+        if criterion not in self._statistics:
+            kind = Bars if criterion is GINI and records.weights is None else ClassWeights
+            self._statistics[criterion] = (
                 statistic_of(records)
                 if isinstance(records, NumericRecords)
-                else ClassWeights.of(records, rules.criterion)
+                else kind.of(records, criterion)
             )
-        return self._statistics[rules.criterion]
-
-    def _unit(self, statistic: Statistic) -> float:
-        """What the statistic's float scores are multiples of the criterion's by."""
-        return statistic.unit if isinstance(statistic, Totals) else sum(self.records.scaled_counts)
+        return self._statistics[criterion]
 
     def _best_cuts(
-        self, ordering: Ordering, scores: list[float], rules: Dialect, best: float, margin: float
+        self, ordering: Ordering, hopeful: list[tuple[float, int]], rules: Dialect, margin: float
     ) -> Iterator[tuple[float, int]]:
-        """The allowed cuts that come within the margin of the best, from the highest score down."""
-        rows, values, least = ordering.rows, ordering.projection.values, best - margin
-        hopeful = [
-            cut
-            for cut in self._allowed(ordering, rules)
-            if scores[cut - 1] >= least and values[rows[cut - 1]] != values[rows[cut]]
-        ]
-        for cut in sorted(hopeful, key=lambda cut: scores[cut - 1], reverse=True):
-            if scores[cut - 1] < best - margin:
+        """The allowed cuts that come within the margin of their best, from the highest down."""
+        rows, values, best = ordering.rows, ordering.projection.values, -math.inf
+        hopeful = [(s, cut) for s, cut in hopeful if values[rows[cut - 1]] != values[rows[cut]]]
+        allowed = self._allowed(ordering, rules) if hopeful else ()
+        for score, cut in sorted(hopeful, reverse=True):
+            if score < best - margin:
                 return
-            gap = ordering.gap(cut)
-            if gap.above is None or rules.has_cut(ordering.normal, gap.below, gap.above):
-                best = max(best, scores[cut - 1])
-                yield scores[cut - 1], cut
+            if cut in allowed and ordering.has_cut(cut, rules):
+                best = max(best, score)
+                yield score, cut
 
     def _allowed(self, ordering: Ordering, rules: Dialect) -> Sequence[int]:
-        statistic, cuts = self._statistic(rules), ordering.cuts
-        if not isinstance(statistic, Totals) or not isinstance(rules, NumericDialect):
-            return self._large_enough(ordering, rules)
-        large = statistic.large_enough(ordering.rows, rules)
+        statistic = self._statistic(rules) or ClassWeights(self.records, rules.criterion, math.inf)
+        large, cuts = statistic.large_enough(ordering.rows, rules), ordering.cuts
         return range(max(cuts.start, large.start), min(cuts.stop, large.stop))
-
-    def _large_enough(self, ordering: Ordering, rules: Dialect) -> range:
-        """The cuts that leave both children large enough.  [STOP-3]"""
-        rows, weights = ordering.rows, self.records.weights
-        fewest_left = fewest_right = rules.min_leaf
-        if least := rules.least_weight(self.records.scale):
-            each = [1] * len(rows) if weights is None else [weights[row] for row in rows]
-            fewest_left = max(fewest_left, bisect_left(list(accumulate(each)), least) + 1)
-            fewest_right = max(fewest_right, bisect_left(list(accumulate(each[::-1])), least) + 1)
-        cuts = ordering.cuts
-        return range(max(cuts.start, fewest_left), min(cuts.stop, len(rows) - fewest_right + 1))
 
     def _sorted(self, normal: Normal) -> tuple[Projection, list[int]]:
         """The values along a normal, and the rows that have one, in their order."""
@@ -192,7 +175,7 @@ class Sweep:
         ):
             return [], 1.0
         orderings = list(self._orderings(normal, rules))
-        most = bar * self._unit(statistic) + 2 * statistic.error
+        most = bar * statistic.unit + 2 * statistic.error
         draws: list[tuple[float, int, int, float]] = []  # score, ordering, cut, width of the gap
         for j, ordering in enumerate(orderings):
             values = list(map(ordering.projection.values.__getitem__, ordering.rows))
@@ -214,9 +197,9 @@ class Sweep:
 
     def cut_count(self, normal: Normal, rules: Dialect) -> int:
         projection, order = self._sorted(normal)
-        cuts = self._large_enough(Ordering(normal, projection, order, range(1, len(order))), rules)
-        values = map(projection.values.__getitem__, order[cuts.start - 1 : max(cuts.stop, 0)])
-        return sum([rules.has_cut(normal, a, b) for a, b in pairwise(values) if a != b])
+        cuts = self._allowed(Ordering(normal, projection, order, range(1, len(order))), rules)
+        gaps = ((projection.values[order[cut - 1]], projection.values[order[cut]]) for cut in cuts)
+        return sum([rules.has_cut(normal, a, b) for a, b in gaps if a != b])
 
     def descend(self, parts: Sequence[Records]) -> list[Sweep]:
         """A large child takes its order from the parent's, and needs no sorting."""

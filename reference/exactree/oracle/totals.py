@@ -11,9 +11,11 @@ from itertools import accumulate
 from operator import add
 
 from exactree.candidate import Split
+from exactree.dialect import Dialect
 from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.numeric.losses import Absolute, Newton, Poisson, Summed
 from exactree.dialects.numeric.records import NumericRecords
+from exactree.oracle.statistics import Statistic
 
 # Past this many bits, the square of a sum could leave the range of a double.
 MAX_BITS = 480
@@ -67,7 +69,7 @@ def _scores_and_bound(loss: Summed, rows: Sequence[int], total: int) -> tuple[Sc
 
 
 @dataclass
-class Totals:
+class Totals(Statistic):
     """The statistic of a loss, for rows or for bins. With nothing to go by, it rules out no cut."""
 
     records: NumericRecords
@@ -89,8 +91,8 @@ class Totals:
     def score(self, split: Split) -> float:
         return 0.0
 
-    def large_enough(self, order: Sequence[int], rules: NumericDialect) -> range:
-        """How many of these may lie on the left, for both children to be large enough."""
+    def large_enough(self, order: Sequence[int], rules: Dialect) -> range:
+        assert isinstance(rules, NumericDialect)
         lefts = [0, *accumulate(map(self.statistics.__getitem__, order))]
         whole, fits = lefts[-1], rules.is_large_enough
         stop = bisect_left(lefts, True, key=lambda left: not fits(whole - left))
