@@ -7,6 +7,7 @@ import pytest
 
 from exactree.cli import main
 from tests import outside
+from tests.presentation.samples import flowing
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +28,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 )
 def test_explain(command, words, capsys):
     assert main(command.split()) == 0
-    assert words in capsys.readouterr().out
+    assert words in flowing(capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,9 @@ def test_explain(command, words, capsys):
     [
         ("explain loan -o out.HTML", b"<!doctype html>"),
         ("explain loan --node 0 -o out.md", b"## Node 0"),
-        ("plot tree loan -o out.dot", b"digraph"),
+        ("explain loan -o out.tex", b"% Compile with pdflatex"),
+        ("explain loan --node 0 --format text -o out.log", b"== Node 0"),
+        ("plot tree --max-depth 1 loan -o out.dot", b"digraph"),
         ("plot tree loan -o out.svg", b"<svg"),
         ("plot tree loan -o out.pdf", b"%PDF"),
         ("plot regions iris --attributes sepal_length sepal_width -o out.png", b"\x89PNG"),
@@ -53,8 +56,9 @@ def test_the_suffix_gives_the_format(command, start, tmp_path):
 
 def test_a_saved_tree_draws_like_a_fresh_one(tmp_path):
     assert main(["fit", "iris", "--format", "json", "-o", "tree.json"]) == 0
-    assert main(["plot", "tree", "--tree", "tree.json", "-o", "saved.svg"]) == 0
-    assert main(["plot", "tree", "iris", "-o", "fresh.svg"]) == 0
+    marks = ["--impurity", "entropy", "--record", "5.1, 3.5, 1.4, 0.2"]  # the first row
+    assert main(["plot", "tree", "--tree", "tree.json", *marks, "-o", "saved.svg"]) == 0
+    assert main(["plot", "tree", "iris", *marks[:2], "--row", "1", "-o", "fresh.svg"]) == 0
     assert (tmp_path / "saved.svg").read_bytes() == (tmp_path / "fresh.svg").read_bytes()
 
 
@@ -65,6 +69,10 @@ def test_a_saved_tree_draws_like_a_fresh_one(tmp_path):
         ("explain loan --row 0", "rows are 1 to 10"),
         ("explain loan --record no,single", "needs 3 values"),
         ("explain loan --record no,single,much", "'income' needs a number"),
+        ("explain loan -o out.pdf", "write a .tex file, and run pdflatex"),
+        ("explain loan --format latex -o out.pdf", "write a .tex file"),
+        ("explain loan -o out.docx", "end its name in .txt, .md, .tex or .html"),
+        ("plot tree --tree tree.json --row 1 -o out.svg", "--row needs DATA"),
         ("plot tree loan -o out.jpg", "must end in"),
         ("plot tree loan --max-nodes 0 -o out.svg", "at least 1"),
         ("plot errors -o out.png", "needs DATA"),

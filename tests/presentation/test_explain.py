@@ -97,11 +97,11 @@ def test_every_line_of_arithmetic_is_true(options):
     text = (
         explain(data, weights=[1, 0.5, 2, 1] * 10, **options).to_text().partition("== The tree")[0]
     )
-    lines = re.findall(r"^    [A-Za-z][a-z ]* [=~] .*", text.replace("\n        ", " "), re.M)
+    lines = re.findall(r"^    [A-Za-z][a-z\d ]* [=~] .*", text.replace("\n        ", " "), re.M)
     assert len(lines) > 10
     for line in lines:
         _, *sides = re.split(" [=~] ", line)
-        values = [eval(side.replace("^", "**"), {"log2": math.log2}) for side in sides]
+        values = [eval(side.replace("^", "**"), vars(math).copy()) for side in sides]
         assert values == pytest.approx([values[-1]] * len(values), rel=2e-3, abs=3e-5), line
 
 

@@ -59,9 +59,10 @@ def test_html(name):
 @awkward
 def test_markdown(name):
     reader = outside.module("markdown_it").MarkdownIt("commonmark").enable("table")
-    ours, plain = (Parsed(reader.render(outputs(n)[0].to_markdown())) for n in (name, "plain"))
+    like = "plain" if name[0].isalpha() else "0plain"  # a count before a figure needs more words
+    ours, plain = (Parsed(reader.render(outputs(n)[0].to_markdown())) for n in (name, like))
     assert ours.tags == plain.tags
-    assert ours.words == [words.replace("plain", name) for words in plain.words]
+    assert ours.words == [words.replace(like, name) for words in plain.words]
 
 
 @awkward

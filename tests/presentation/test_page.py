@@ -65,7 +65,7 @@ def test_stepping_through_growth_and_pruning(opened):
         ("Pruning node 3", everything, [3], [4, 5]),  # 1 + 2 against 2 + 2
         ("Pruning node 1", everything, [1], [2, 3, 4, 5]),  # 3 + 2 against 2 + 3
         ("Pruning node 0", everything, [0], [1, 2, 3, 4, 5, 6]),
-        ("The tree", [], [], []),
+        ("The tree", [0], [], []),
     ]
     assert page.is_visible("#final svg")
 
@@ -115,6 +115,7 @@ def test_nothing_overlaps_or_is_cut_off(opened, data, options):
         "[...document.querySelectorAll('.table')].every(t => t.scrollWidth <= t.clientWidth)"
     )
     page.keyboard.press("End")
+    page.click("#larger")  # which leaves the outline, where a wide tree opens
     (picture,), cards, words = (
         page.locator(part).evaluate_all(BOXES)
         for part in ("#final svg", "#final rect[rx]", "#final text")

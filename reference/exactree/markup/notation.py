@@ -18,7 +18,7 @@ _NOTATION = [
     (r"\balpha\b", r"\\alpha", "α"),
     (r"[A-Za-z][A-Za-z\d]*(?: [a-z\d]+)*", r"\\text{\g<0>}", r"\g<0>"),
     (r"\.\.\.", r"\\cdots", "…"),
-    (r"\((\d+/\d+)\)", r"\\left(@\\right)", "(@)"),  # TeX breaks no line inside \left and \right
+    (r"\((\d+/\d+)\)", r"\\left(@\\right)", '<span class="whole">(@)</span>'),  # never broken
     (r"\*", r"\\cdot ", "·"),
     ("~", r"\\approx ", "≈"),
     ("<=", r"\\le ", "≤"),

@@ -1,9 +1,8 @@
 """Trees and runs for people to read: explanations, pictures and if-then rules."""
 
 from exactree.presentation.explanation import Explanation, explain, explain_record
-from exactree.tree.drawing.dot import to_dot
+from exactree.presentation.figures import to_dot, to_svg
 from exactree.tree.drawing.if_then import to_rules
-from exactree.tree.drawing.svg import to_svg
 
 __all__ = [
     "Explanation",

@@ -15,8 +15,9 @@ from exactree.criteria import (
     parent_of,
     split_information,
 )
-from exactree.data import Records
+from exactree.data import Attribute, Records
 from exactree.exact import Exact, Rational, Real, simplest, spell
+from exactree.tree import Normal
 from exactree.tree.text import shown_count
 
 MAX_TERMS = 12
@@ -79,6 +80,11 @@ def both(value: Exact) -> str:
     return f"{value}  {decimal(value)}" if is_short(value) else decimal(value)
 
 
+def position(normal: Normal, value: Rational | float, attributes: Sequence[Attribute]) -> str:
+    """A threshold or a value along a normal. A float is only for a picture, and is rounded."""
+    return f"{value:.5g}" if isinstance(value, float) else spell(value)
+
+
 def summed(terms: Sequence[str], sign: str = "+") -> str:
     kept = terms if len(terms) <= MAX_TERMS else [*terms[: MAX_TERMS - 2], "...", terms[-1]]
     return f" {sign} ".join(kept)
@@ -108,14 +114,15 @@ def score_name(criterion: Criterion) -> str:
     return "gain ratio" if criterion.is_ratio else "gain"
 
 
-def impurity_line(counts: Weights, criterion: Criterion) -> str:
+def impurity_line(counts: Weights, criterion: Criterion, whose: str = "") -> str:
     name, shares = impurity_name(criterion), _shares(counts)
     working = {
         "Gini": "= 1 - " + summed([f"({p})^2" for p in shares], "-"),
         "entropy": "= " + _entropy_terms(counts),
         "error": f"= 1 - {_share(max(counts), sum(counts))}",
     }
-    return " ".join(filter(None, [name, working.get(name), result(criterion.impurity(counts))]))
+    terms = None if whose and len(shares) == 1 else working.get(name)
+    return " ".join(filter(None, [name, whose, terms, result(criterion.impurity(counts))]))
 
 
 def plain_gain(split: Split, criterion: Criterion) -> Exact:
@@ -128,21 +135,34 @@ def branches(split: Split, records: Records) -> CountTable:
     return [records.unscaled(row) for row in (*split.table, [split.aside]) if any(row)]
 
 
-def score_lines(split: Split, records: Records, criterion: Criterion) -> list[str]:
-    """From the children's impurities to the split's score."""
+def score_lines(table: CountTable, aside: Rational, criterion: Criterion) -> list[str]:
+    """From each child's impurity to the gain, and a ratio's split information."""
     name, impurity = impurity_name(criterion), criterion.impurity
-    children = [records.unscaled(row) for row in split.table if any(row)]
+    children = [row for row in table if any(row)]
     known, after = sum(map(sum, children)), child_impurity(children, impurity)
+    lines = [
+        impurity_line(child, criterion, f"of child {j}")
+        for j, child in enumerate(children if len(children) <= MAX_TERMS else (), 1)
+    ]
     terms = [f"{_share(sum(child), known)} * {brief(impurity(child))}" for child in children]
     drop = f"{brief(impurity(parent_of(children)))} - {brief(after)}"
-    if split.aside:
-        drop = f"{_share(known, records.weight)} * ({drop})"
-    gain = plain_gain(split, criterion)
-    lines = [f"{name} after = {summed(terms)} {result(after)}", f"gain = {drop} {result(gain)}"]
+    if aside:
+        drop = f"{_share(known, known + aside)} * ({drop})"
+    gain = replace(criterion, is_ratio=False).score(children, aside)
+    lines += [f"{name} after = {summed(terms)} {result(after)}", f"gain = {drop} {result(gain)}"]
     if criterion.is_ratio:
-        parts = branches(split, records)
-        information = split_information(parts)
-        lines.append(f"split info = {_entropy_terms(list(map(sum, parts)))} {result(information)}")
+        sizes = [*map(sum, children), aside]
+        lines.append(f"split info = {_entropy_terms(sizes)} {result(entropy(sizes))}")
+    return lines
+
+
+def working(table: CountTable, aside: Rational, criterion: Criterion) -> list[str]:
+    """All the lines of a split's score. `aside` is the weight that lacks the value."""
+    lines = score_lines(table, aside, criterion)
+    if criterion.is_ratio:
+        gain = replace(criterion, is_ratio=False).score(table, aside)
+        information = split_information([*table, [aside]])
+        lines.append(ratio_line(gain, information, criterion.score(table, aside)))
     return lines
 
 

@@ -1,11 +1,10 @@
 """One record's way down a tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from exactree.candidate import Gap
 from exactree.data import UNSEEN, Table
-from exactree.exact import Rational, decimal_value, spell
+from exactree.exact import Rational, spell
 from exactree.markup import (
     Document,
     Markup,
@@ -17,8 +16,9 @@ from exactree.markup import (
     some,
     table,
 )
-from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation import arithmetic
 from exactree.presentation.explanation.growth import by_class, class_name
+from exactree.presentation.explanation.rows import cell, projected
 from exactree.tree import Branch, Grouping, Hyperplane, Spread, Stay, Surrogates, Tree
 from exactree.tree.conditions import Condition
 from exactree.tree.prediction import arrivals, class_shares, labels
@@ -28,12 +28,10 @@ MAX_STEPS = 24
 
 
 def _value(row: Table, column: int) -> str:
-    cell = row.cells(column)[0]
-    if cell is None:
+    if row.cells(column)[0] is None:
         is_unseen = not row.attributes[column].is_numeric and row.columns[column][0] == UNSEEN
         return "is a new value" if is_unseen else "is missing"
-    is_number = row.attributes[column].is_numeric
-    return f"= {spell(decimal_value(float(cell))) if is_number else shown(cell)}"
+    return f"= {cell(row, column)}"
 
 
 def _reading(test: Condition, row: Table) -> str:
@@ -42,10 +40,8 @@ def _reading(test: Condition, row: Table) -> str:
     if column is not None:
         return f"{shown(row.attributes[column].name)} {_value(row, column)}"
     assert isinstance(test, Hyperplane)
-    projection, subject = test.normal.project(row, [0]), equation(test.normal, row.attributes)
-    if (value := projection.values[0]) != value:
-        return f"{subject} is missing"
-    return f"{subject} = {spell(Gap(value, None, projection.denominator).exact(value))}"
+    value, subject = projected(test.normal, row, 0), equation(test.normal, row.attributes)
+    return f"{subject} is missing" if value is None else f"{subject} = {spell(value)}"
 
 
 def _side(test: Condition, row: Table) -> int | None:
@@ -54,11 +50,11 @@ def _side(test: Condition, row: Table) -> int | None:
     return side if side < test.arity else None
 
 
-def _turn(branch: Branch, row: Table, taken: list[int]) -> Markup:
+def _turn(branch: Branch, row: Table, taken: list[int], numbers: Sequence[int]) -> Markup:
     """Why the record took these children of a branch."""
     if not taken:
         return say("it stays here, and the node answers [TREE-3]")
-    route, onward = branch.missing, f"it goes to node {branch.children[taken[0]]}"
+    route, onward = branch.missing, f"it goes to node {numbers[branch.children[taken[0]]]}"
     if _side(branch.test, row) is not None:
         condition = outcomes(branch.test, Stay(), row.attributes)[taken[0]]
         is_said = condition == _reading(branch.test, row)
@@ -72,28 +68,39 @@ def _turn(branch: Branch, row: Table, taken: list[int]) -> Markup:
     return say("{}, as all such records do [TREE-2]", onward)
 
 
-def _turns(tree: Tree, row: Table, ends: list[int], full: bool) -> Iterator[Markup]:
-    visited: set[int] = set()
-    for index in ends:
-        while index not in visited:
-            visited.add(index)
+def visited(tree: Tree, row: Table) -> set[int]:
+    """The nodes that a prepared row passes or ends at."""
+    nodes: set[int] = set()
+    for index, _, _ in arrivals(tree, row):
+        while index not in nodes:
+            nodes.add(index)
             index = tree.parents.get(index, 0)
-    branches = [(i, node) for i in sorted(visited) if isinstance(node := tree.nodes[i], Branch)]
+    return nodes
+
+
+def _turns(tree: Tree, row: Table, numbers: Sequence[int], full: bool) -> Iterator[Markup]:
+    path = visited(tree, row)
+    branches = [(i, node) for i in sorted(path) if isinstance(node := tree.nodes[i], Branch)]
     skipped = 0 if full else max(len(branches) - MAX_STEPS, 0)
     del branches[MAX_STEPS // 2 : MAX_STEPS // 2 + skipped]
     for position, (index, branch) in enumerate(branches):
         if skipped and position == MAX_STEPS // 2:
-            yield paragraph(f"({figure.counted(skipped, 'more test')})")
-        taken = [j for j, child in enumerate(branch.children) if child in visited]
+            yield paragraph(f"({arithmetic.counted(skipped, 'more test')})")
+        taken = [j for j, child in enumerate(branch.children) if child in path]
         reading = quoted(_reading(branch.test, row))
-        yield paragraph(
-            say("At node {}, {}, so {}.", str(index), reading, _turn(branch, row, taken))
-        )
+        turn = _turn(branch, row, taken, numbers)
+        yield paragraph(say("At node {}, {}, so {}.", str(numbers[index]), reading, turn))
 
 
-def _votes(tree: Tree, ends: dict[int, Rational], full: bool) -> Iterator[Markup]:
+def _votes(
+    tree: Tree, ends: dict[int, Rational], numbers: Sequence[int], full: bool
+) -> Iterator[Markup]:
     rows: list[list[Part]] = [
-        [str(index), figure.brief(part), by_class(tree, tree.nodes[index].counts, full)]
+        [
+            str(numbers[index]),
+            arithmetic.brief(part),
+            by_class(tree, tree.nodes[index].counts, full),
+        ]
         for index, part in sorted(ends.items(), key=lambda end: -end[1])
     ]
     yield paragraph(f"Parts of it end at {len(rows):,} nodes, which vote by their class shares.")
@@ -104,16 +111,20 @@ def _votes(tree: Tree, ends: dict[int, Rational], full: bool) -> Iterator[Markup
         yield paragraph(f"These are the {MAX_STEPS} largest parts.")
 
 
-def _blocks(tree: Tree, row: Table, full: bool) -> Iterator[Markup]:
+def record_blocks(tree: Tree, record: Any, numbers: Sequence[int], full: bool) -> Iterator[Markup]:
+    tree.schema.require_classes("explain_record")
+    row = tree.prepare([record])
     ends = {index: part for index, _, part in arrivals(tree, row)}
     yield heading("One record")
-    yield from _turns(tree, row, list(ends), full)
+    yield from _turns(tree, row, numbers, full)
     if len(ends) > 1:
-        yield from _votes(tree, ends, full)
+        yield from _votes(tree, ends, numbers, full)
     elif any(counts := tree.nodes[end := min(ends)].counts):
-        yield paragraph(say("It ends at node {}, with {}.", str(end), by_class(tree, counts, full)))
+        yield paragraph(
+            say("It ends at node {}, with {}.", str(numbers[end]), by_class(tree, counts, full))
+        )
     shares = [
-        say("{} for {}", figure.brief(share), class_name(tree, label))
+        say("{} for {}", arithmetic.brief(share), class_name(tree, label))
         for label, share in enumerate(class_shares(tree, row)[0])
         if share
     ]
@@ -124,4 +135,4 @@ def _blocks(tree: Tree, row: Table, full: bool) -> Iterator[Markup]:
 
 def explain_record(tree: Tree, record: Any, *, full: bool = False) -> Document:
     """The path of one record, given as a row or a dict, through any tree."""
-    return Document(list(_blocks(tree, tree.prepare([record]), full)))
+    return Document(list(record_blocks(tree, record, range(tree.node_count), full)))

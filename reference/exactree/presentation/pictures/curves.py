@@ -19,9 +19,10 @@ from exactree.dialects import resolve
 from exactree.evaluation import confusion
 from exactree.exact import Exact, Rational
 from exactree.presentation.explanation import Explanation
-from exactree.presentation.explanation.links import step_taken
+from exactree.presentation.explanation.weakest_links import step_taken
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled
+from exactree.presentation.view import thinned
 from exactree.pruning import AlphaChoice, pruning_path
 from exactree.tree import Tree
 from exactree.tree.drawing.palette import BLUE, GREEN, INK, MUTED, ORANGE, RULE
@@ -119,7 +120,7 @@ def _by_depth(tree: Tree) -> list[Tree]:
     depths = {0: 0}
     for index in range(1, tree.node_count):
         depths[index] = depths[tree.parents[index]] + 1
-    limits = style.thinned(range(tree.depth), MAX_DEPTHS)
+    limits = thinned(range(tree.depth), MAX_DEPTHS)
     return [*(tree.cut_at({i for i, d in depths.items() if d == limit}) for limit in limits), tree]
 
 

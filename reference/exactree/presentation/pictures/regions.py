@@ -13,9 +13,11 @@ from exactree.data.ingest import Column, column_index
 from exactree.errors import OptionError
 from exactree.geometry import Plane
 from exactree.presentation.pictures import style
-from exactree.presentation.pictures.style import Picture, Point, styled
+from exactree.presentation.pictures.style import Picture, styled
+from exactree.presentation.view import require_drawable, thinned
 from exactree.tree import Branch, Grouping, Hyperplane, Tree
 from exactree.tree.drawing.palette import INK, tint
+from exactree.tree.drawing.shapes import Point
 from exactree.tree.routing import router
 
 Polygon = list[Point]
@@ -109,7 +111,7 @@ def regions(
 
 def _extent(table: Table, column: int) -> tuple[float, float]:
     low, high = min(known := _known(table.columns[column])), max(known)
-    style.require_drawable((low, high), table.attributes[column].name)
+    require_drawable((low, high), table.attributes[column].name)
     margin = (high - low) / 16 or abs(high) / 16 or 1
     return low - margin, high + margin
 
@@ -125,7 +127,7 @@ def _slice_in_words(tree: Tree, columns: tuple[int, int], held: Table) -> str:
 def _points(data: Dataset, columns: tuple[int, int]) -> tuple[list[Point], list[int]]:
     xs, ys = (data.table.columns[column] for column in columns)
     rows = [row for row in range(len(data)) if not math.isnan(xs[row] + ys[row])]
-    drawn = style.thinned(rows, style.MAX_POINTS)
+    drawn = thinned(rows, style.MAX_POINTS)
     return [(xs[row], ys[row]) for row in drawn], [data.labels[row] for row in drawn]
 
 

@@ -1,72 +1,25 @@
 """The two stages at one node, which is also Proposition 1 as a picture."""
 
 import math
-import statistics
-from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from exactree.candidate import Feature, Gap, Split
-from exactree.data import Records
+from exactree.candidate import Feature, Split
 from exactree.errors import OptionError
-from exactree.geometry import Plane, component, projection
+from exactree.geometry import component, projection
 from exactree.presentation.explanation import Explanation
 from exactree.presentation.explanation.arithmetic import score_name
-from exactree.presentation.explanation.choice import standings, threshold_rules
-from exactree.presentation.explanation.contest import Contest
+from exactree.presentation.explanation.candidates import Candidates
+from exactree.presentation.explanation.choice import score_curve, scores_by_feature
 from exactree.presentation.pictures import style
-from exactree.presentation.pictures.style import Picture, Point, styled
-from exactree.splits import candidates
+from exactree.presentation.pictures.style import Picture, styled
+from exactree.presentation.view import View, spans_alike, thinned, view_of
 from exactree.tree import Branch, Hyperplane
 from exactree.tree.drawing.palette import INK, PAPER, RULE, VERMILION, colour
+from exactree.tree.drawing.shapes import Point
 
 MAX_BARS, MAX_CUTS, MAX_DROPS = 7, 400, 150
-
-
-@dataclass(frozen=True)
-class View:
-    """The records in a plane that holds the normal, so that components are seen at true length."""
-
-    points: list[Point]
-    labels: list[int]
-    plane: Plane  # in the view's coordinates, with a unit normal
-    names: tuple[str, str]
-
-
-def _view(records: Records, test: Hyperplane) -> View:
-    """Two attributes, if the normal lies in their plane; else the hyperplane is seen edge-on."""
-    table, used = records.data.table, [j for j, _ in test.normal.terms]
-    exact = Plane.of_test(test, len(table.attributes))
-    plane = Plane(tuple(map(float, exact.normal)), float(exact.threshold)).normalised(math.sqrt)
-    known = [r for r in records.rows if not any(math.isnan(table.columns[j][r]) for j in used)]
-    rows = style.thinned(known, style.MAX_POINTS)
-    values = {
-        j: [table.columns[j][r] for r in rows]
-        for j, a in enumerate(table.attributes)
-        if a.is_numeric
-    }
-    spare = [j for j in values if j not in used and not math.isnan(sum(values[j]))]
-    labels = [records.data.labels[row] for row in rows]
-    for j in used + spare[:1]:
-        style.require_drawable(values[j], table.attributes[j].name)
-    if len(pair := sorted((used + spare)[: max(len(used), 2)])) == 2:
-        x, y = pair
-        flat = Plane((plane.normal[x], plane.normal[y]), plane.threshold)
-        names = table.attributes[x].name, table.attributes[y].name
-        return View(list(zip(values[x], values[y], strict=True)), labels, flat, names)
-    unit = [plane.normal[j] for j in used]
-    along = [component(point, unit) for point in zip(*map(values.__getitem__, used), strict=True)]
-    edge_on = Plane((1.0, 0.0), plane.threshold)
-    if len(used) == 1:
-        points = [(x, label + 1.0) for x, label in zip(along, labels, strict=True)]
-        return View(points, labels, edge_on, (table.attributes[used[0]].name, ""))
-    across = {
-        j: [x - a * plane.normal[j] for x, a in zip(values[j], along, strict=True)] for j in used
-    }
-    widest = max(used, key=lambda j: statistics.pvariance(across[j]))
-    names = "component along w", f"{table.attributes[widest].name}, less its part along w"
-    return View(list(zip(along, across[widest], strict=True)), labels, edge_on, names)
 
 
 def _offset(view: View) -> Point:
@@ -111,7 +64,7 @@ def _geometry(axes: Axes, view: View) -> None:
         (last[0] + reach * u, last[1] + reach * v),
     )
     t = view.plane.crossing()[0] + dx, view.plane.crossing()[1] + dy
-    drops = style.thinned(list(zip(view.points, feet, view.labels, strict=True)), MAX_DROPS)
+    drops = thinned(list(zip(view.points, feet, view.labels, strict=True)), MAX_DROPS)
     shades = [colour(label) for *_, label in drops]
     axes.add_collection(LineCollection([d[:2] for d in drops], colors=shades, lw=0.5, alpha=0.35))
     style.scatter(axes, view.points, view.labels, style.marker_size(len(feet)))
@@ -131,45 +84,41 @@ def _geometry(axes: Axes, view: View) -> None:
 def _frame(axes: Axes, view: View) -> None:
     axes.update_datalim(axes.dataLim.expanded(1.06, 1.12).corners())  # room for the tags
     axes.set(xlabel=style.caption(view.names[0]), ylabel=style.caption(view.names[1]))
-    spans = sorted(axes.dataLim.size)
     if not view.names[1]:
         axes.set_yticks([])
-    elif spans[1] < 5 * spans[0]:  # so that right angles look right, unless units differ too much
-        axes.set_aspect("equal", adjustable="datalim")
+    elif all(view.plane.normal) or spans_alike(*zip(*view.points, strict=True)):
+        axes.set_aspect("equal", adjustable="datalim")  # so that right angles look right
 
 
-def _bar_name(contest: Contest, feature: Feature) -> str:
-    words = contest.subject(feature)
+def _bar_name(scored: Candidates, feature: Feature) -> str:
+    words = scored.subject(feature)
     if isinstance(feature, int) or feature.axis is not None or len(words) <= 40:
         return style.caption(words, lines=1)
     return f"oblique, in {len(feature.terms)} attributes"
 
 
-def _stage_one(axes: Axes, contest: Contest, winner: Split) -> None:
+def _best_of_each(axes: Axes, scored: Candidates, winner: Split) -> None:
     """A bar for each normal or attribute, as long as its score, with the winner first."""
-    scores = {split.feature: float(score) for split, score in standings(contest)}
+    scores = {
+        split.feature: float(score) for split, score in scores_by_feature(scored.selection, scored)
+    }
     features = sorted(scores, key=lambda f: (f != winner.feature, -scores[f]))[:MAX_BARS]
     fills = [VERMILION if feature == winner.feature else RULE for feature in features]
     bars = axes.barh(range(len(features)), [scores[f] for f in features], 0.6, color=fills)
     axes.bar_label(bars, fmt="%.4f", padding=3, size=9)
-    names = [_bar_name(contest, feature) for feature in features]
+    names = [_bar_name(scored, feature) for feature in features]
     axes.set_yticks(range(len(features)), names, size=9, color=INK)
     count = f" ({MAX_BARS} of {len(scores)})" * (len(scores) > MAX_BARS)
-    axes.set_title(f"Stage one: the normals{count}")
-    axes.set_xlabel(f"{score_name(contest.rules.criterion)} at the best threshold")
+    axes.set_title(f"Stage two compares the normals{count}")
+    axes.set_xlabel(f"{score_name(scored.rules.criterion)} at the best threshold")
     axes.margins(x=0.22)
     axes.set_ylim(max(len(features), 4) - 0.4, -0.6)
 
 
-def _stage_two(axes: Axes, contest: Contest, winner: Split, view: View, length: float) -> None:
+def _thresholds(axes: Axes, scored: Candidates, winner: Split, view: View, length: float) -> None:
     """The score of each gap along the chosen normal, against the component."""
-    rules = threshold_rules(contest, winner.feature)
-    criterion, listed = rules.criterion, candidates(contest.records, winner.feature, rules)
-    cuts = [s for s in listed if s.missing == winner.missing and not s.isolates_missing]
-    drawn = sorted({*style.thinned(cuts, MAX_CUTS), winner}, key=lambda split: split.rank)
-    gaps = [split.shape.ends for split in drawn if isinstance(split.shape, Gap)]
-    ends = [float(end) / length for gap in gaps for end in gap]
-    scores = [float(split.score(criterion)) for split in drawn for _ in range(2)]
+    criterion, curve = score_curve(scored, winner, MAX_CUTS)
+    ends, scores = [end / length for end, _ in curve], [score for _, score in curve]
     axes.plot(ends, scores, color=INK, lw=1.3)
     floor = -0.07 * (max(scores) or 1)
     rug = [(component(point, view.plane.normal), floor) for point in view.points]
@@ -178,7 +127,8 @@ def _stage_two(axes: Axes, contest: Contest, winner: Split, view: View, length: 
     axes.scatter(view.plane.threshold, float(winner.score(criterion)), 36, VERMILION, zorder=5)
     axes.margins(y=0.08)
     axes.set(
-        title=f"Stage two: the threshold, {view.plane.threshold:.5g}", ylabel=score_name(criterion)
+        title=f"Along the best normal, the threshold is {view.plane.threshold:.5g}",
+        ylabel=score_name(criterion),
     )
     axes.set_xlabel("component along the unit normal")
 
@@ -191,13 +141,16 @@ def draw_stages(explanation: Explanation, node: int = 0) -> Picture:
     test = branch.test if isinstance(branch, Branch) else None
     if winner is None or not isinstance(test, Hyperplane) or test.threshold is None:
         raise OptionError(f"node {node} has no hyperplane, so it has no two stages to draw")
-    contest, view = Contest(decision, full=False), _view(decision.records, test)
+    scored, view = (
+        Candidates(decision, full=False),
+        view_of(decision.records, test, style.MAX_POINTS),
+    )
     figure = style.sheet(12, 5.4)
     grid = figure.add_gridspec(2, 2, width_ratios=[1, 1.1])
     left, upper, lower = map(figure.add_subfigure, (grid[:, 0], grid[0, 1], grid[1, 1]))
     _geometry(left.add_subplot(), view)
-    _stage_one(upper.add_subplot(), contest, winner)
+    _best_of_each(upper.add_subplot(), scored, winner)
     length = math.hypot(*(weight for _, weight in test.normal.terms))
-    _stage_two(lower.add_subplot(), contest, winner, view, length)
+    _thresholds(lower.add_subplot(), scored, winner, view, length)
     style.class_key(figure, explanation.tree.schema)
     return figure

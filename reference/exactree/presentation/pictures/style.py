@@ -2,9 +2,9 @@
 
 import io
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -15,17 +15,14 @@ from matplotlib.lines import Line2D
 from wcwidth import wcswidth
 
 from exactree.data import Schema
-from exactree.errors import DataError
 from exactree.tree.drawing.palette import INK, MUTED, PAPER, RULE, colour
+from exactree.tree.drawing.shapes import Point
 from exactree.tree.text import shown
 
 Arguments = ParamSpec("Arguments")
-Item = TypeVar("Item")
-Point = tuple[float, float]
 
 MAX_POINTS = 3_000
 MAX_KEYS = 30
-MAX_VALUE = 1e150
 # Few Chinese fonts have a bold face, and Matplotlib warns of each that lacks one.
 BOLD: dict[str, Any] = {"weight": "bold", "family": "DejaVu Sans"}
 _MARKERS = "o^sDvP<X>"  # nine against eight colours, so that 72 classes differ
@@ -89,17 +86,6 @@ def caption(words: str, width: int = 40, lines: int = 3) -> str:
     width = width * len(words) // max(wcswidth(words), 1) or width  # Chinese is twice as wide
     wrapped = textwrap.wrap(words, width)
     return "\n".join(wrapped[:lines]) + "…" * (len(wrapped) > lines)
-
-
-def require_drawable(values: Iterable[float], name: str) -> None:
-    """Matplotlib needs room to spare in a double."""
-    if any(abs(value) > MAX_VALUE for value in values):
-        raise DataError(f"column {name!r} has values past {MAX_VALUE:g}, too large to draw")
-
-
-def thinned(items: Sequence[Item], limit: int) -> Sequence[Item]:
-    """At most `limit` items, evenly spread."""
-    return items[:: -(-len(items) // limit) or 1]
 
 
 def scatter(axes: Axes, points: Sequence[Point], labels: Sequence[int], size: float) -> None:

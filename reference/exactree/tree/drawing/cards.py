@@ -4,16 +4,33 @@ import math
 import re
 import textwrap
 from collections import deque
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from exactree.data import Counts
+from exactree.exact import spell
 from exactree.tree.conditions import Hyperplane
 from exactree.tree.nodes import Branch, Node
 from exactree.tree.structure import Structure
-from exactree.tree.text import equation, outcomes, shown, shown_count, shown_counts
+from exactree.tree.text import equation, outcomes_at, shown, shown_count, shown_counts
 
 MAX_LISTED_CLASSES = 6
 _NO_BREAK = "\N{NO-BREAK SPACE}"  # `shown` leaves none of these in a name
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What a picture adds to a tree."""
+
+    numbers: Sequence[int] = ()  # of each node, where they are not its place in preorder
+    detail: Callable[[Counts], str] | None = None  # a further line for a node with these counts
+    path: Container[int] = ()  # the nodes that one record visits
+
+    def number(self, index: int) -> int:
+        return self.numbers[index] if self.numbers else index
+
+
+UNMARKED = Marks()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +38,17 @@ class Card:
     title: list[str]  # in lines: what a branch asks about, or a leaf's class
     counts: Counts
     label: int | None  # None at a branch
+    detail: str = ""
 
     @property
     def tally(self) -> str:
         if len(self.counts) > MAX_LISTED_CLASSES:
             return f"n = {shown_count(sum(self.counts))}"
         return shown_counts(self.counts) if self.counts else ""
+
+    @property
+    def figures(self) -> list[str]:
+        return [line for line in (self.tally, self.detail) if line]
 
 
 def wrapped(words: str) -> list[str]:
@@ -43,18 +65,28 @@ def _subject(tree: Structure, branch: Branch) -> str:
     return shown(tree.attributes[branch.test.attribute].name)
 
 
-def card_for(tree: Structure, node: Node) -> Card:
+def prediction(tree: Structure, node: Node) -> str:
+    """A leaf's class, or its value in a numeric tree."""
+    if not tree.schema.is_numeric:
+        return shown(tree.schema.classes[node.label])
+    return "?" if node.stated is None or node.stated.value is None else spell(node.stated.value)
+
+
+def card_for(tree: Structure, node: Node, marks: Marks = UNMARKED) -> Card:
     counts = node.counts or (node.stated and node.stated.counts) or ()
+    detail = marks.detail(counts) if marks.detail and any(counts) else ""
     if isinstance(node, Branch):
-        return Card(wrapped(_subject(tree, node)), counts, None)
-    return Card(wrapped(shown(tree.schema.classes[node.label])), counts, node.label)
+        return Card(wrapped(_subject(tree, node)), counts, None, detail)
+    return Card(wrapped(prediction(tree, node)), counts, node.label, detail)
 
 
-def answers(tree: Structure, branch: Branch) -> list[list[str]]:
+def answers(tree: Structure, index: int) -> list[list[str]]:
     """The lines on the edge to each child: its condition, less the subject on the branch's card."""
+    branch = tree.nodes[index]
+    assert isinstance(branch, Branch)
     subject = _subject(tree, branch)
     signs = {"<= ": "≤ ", ">= ": "≥ ", "= ": "", "in ": "", "is ": ""}
-    rests = [w[len(subject) + 1 :] for w in outcomes(branch.test, branch.missing, tree.attributes)]
+    rests = [words[len(subject) + 1 :] for words in outcomes_at(tree, index)]
     return [wrapped(re.sub(f"^({'|'.join(signs)})", lambda m: signs[m[0]], r)) for r in rests]
 
 

@@ -1,63 +1,20 @@
-"""A tree laid out as plain shapes, which SVG and Matplotlib both draw. y grows downwards."""
+"""A tree laid out as plain shapes."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from exactree.checks import whole
-from exactree.tree.drawing.cards import Card, answers, card_for, top_of
-from exactree.tree.drawing.palette import INK, MUTED, PAPER, RULE, colour, tint
+from exactree.tree.drawing.cards import UNMARKED, Card, Marks, answers, card_for, top_of
+from exactree.tree.drawing.palette import INK, MUTED, PAPER, colour, tint
+from exactree.tree.drawing.shapes import Box, Shape, Stroke, Words, width_of
 from exactree.tree.nodes import Branch
 from exactree.tree.structure import Structure
 from exactree.tree.text import shown
 
 MAX_NODES, MAX_DEPTH = 255, 30
-LARGE, SMALL, TINY = 12, 11, 8  # font sizes
-LINE, PADDING, BAR, GAP, ELBOW, MARGIN = 15, 9, 4, 12, 13, 14
-
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    x: float
-    y: float
-    width: float
-    height: float
-    fill: str
-    outline: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Words:
-    """One line, centred on x and standing on y."""
-
-    x: float
-    y: float
-    text: str
-    size: int
-    colour: str = INK
-    bold: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Stroke:
-    points: tuple[tuple[float, float], ...]
-    colour: str = RULE
-
-
-Shape = Box | Words | Stroke
-
-
-def _ems(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%":
-        return 1
-    if character in " fijlrtI.,:;'!|()[]-/":
-        return 0.38
-    return 0.64 if character.isascii() and (character.islower() or character.isdigit()) else 0.8
-
-
-def width_of(lines: Iterable[str], size: int, *, bold: bool = False) -> float:
-    """Room enough for the longest line in DejaVu Sans, the widest of the usual fonts."""
-    return max(sum(map(_ems, line)) for line in lines) * size * (1.12 if bold else 1)
+LARGE, SMALL = 13, 12  # font sizes
+LINE, PADDING, BAR, GAP, ELBOW, MARGIN = 16, 9, 4, 12, 16, 14
+HEAVY = 3.2  # the pen of a record's path
 
 
 @dataclass(slots=True)
@@ -68,17 +25,22 @@ class Place:
     answer: list[str]
     note: str
     width: float
+    number: int
+    is_marked: bool
     x: float = 0  # of the centre
     y: float = 0  # of the top
     stem: tuple[tuple[float, float], ...] = ()  # the edge from its parent
 
     @property
     def edge(self) -> list[Shape]:
-        return [Stroke(self.stem)] if self.stem else []
+        if not self.stem:
+            return []
+        return [Stroke(self.stem, INK, HEAVY) if self.is_marked else Stroke(self.stem)]
 
     @property
     def height(self) -> float:
-        return LINE * len(self.card.title) + (LINE + BAR) * bool(self.card.counts) + PADDING + 1
+        lines = len(self.card.title) + len(self.card.figures)
+        return LINE * lines + BAR * bool(self.card.counts) + PADDING + 1
 
     @property
     def reach(self) -> float:
@@ -95,34 +57,35 @@ class Diagram:
 
     def shapes(self) -> Iterator[Shape]:
         yield from self.key
-        for index, place in self.places.items():
-            yield from place.edge
-            yield from margin_shapes(place, index)
-            yield from card_shapes(place, place.card)
+        for place in sorted(self.places.values(), key=lambda place: place.is_marked):
+            yield from place.edge  # siblings share a stretch, and the marked one goes on top
+        for place in self.places.values():
+            yield from margin_shapes(place)
+            yield from card_shapes(place, place.card, place.note)
 
 
-def margin_shapes(place: Place, index: int) -> Iterator[Shape]:
-    """What surrounds a card: the answer that leads to it, its number and its note."""
+def margin_shapes(place: Place) -> Iterator[Shape]:
+    """What surrounds a card: the answer that leads to it, and its number."""
     for up, line in enumerate(reversed(place.answer)):
         yield Words(place.x, place.y - 5 - LINE * up, line, SMALL)
-    below = place.y + place.height
-    yield Words(
-        place.x + place.width / 2 - 2.6 * len(str(index)) - 2, below + 9, str(index), TINY, MUTED
-    )
-    if place.note:
-        yield Words(place.x, below + 22, place.note, SMALL, MUTED)
+    half = width_of([number := str(place.number)], SMALL) / 2
+    x = place.x + max(place.width / 2 - half - 2, half + 3)
+    yield Words(x, place.y + place.height + SMALL, number, SMALL, MUTED)
 
 
-def card_shapes(place: Place, card: Card) -> Iterator[Shape]:
+def card_shapes(place: Place, card: Card, note: str) -> Iterator[Shape]:
     """A box with its title, its counts and a bar of its class shares."""
     left, bottom = place.x - place.width / 2, place.y + place.height
     fill, line = (PAPER, MUTED) if card.label is None else (tint(card.label), colour(card.label))
-    yield Box(left, place.y, place.width, place.height, fill, line)
+    pen = HEAVY if place.is_marked else 1.2
+    yield Box(left, place.y, place.width, place.height, fill, line, pen)
     top = place.y + 1 + LINE * (len(place.card.title) - len(card.title)) / 2
     for row, text in enumerate(card.title, 1):
         yield Words(place.x, top + LINE * row, text, LARGE, bold=True)
-    if card.counts:
-        yield Words(place.x, bottom - BAR - PADDING, card.tally, SMALL, MUTED)
+    for up, text in enumerate(reversed(card.figures)):
+        yield Words(place.x, bottom - BAR - PADDING - LINE * up, text, SMALL, MUTED)
+    if note:
+        yield Words(place.x, bottom + SMALL + LINE, note, SMALL, MUTED)
     start, room, total = left + 6, place.width - 12, sum(card.counts)
     for label, count in enumerate(card.counts):
         if count:
@@ -131,20 +94,25 @@ def card_shapes(place: Place, card: Card) -> Iterator[Shape]:
             start += length
 
 
-def _places(tree: Structure, indices: list[int]) -> dict[int, Place]:
+def _places(
+    tree: Structure, indices: list[int], marks: Marks, later: Mapping[int, Sequence[Card]]
+) -> dict[int, Place]:
     drawn, leaves = set(indices), tree.fold(lambda _: 1, lambda _, below: sum(below))
     above: dict[int, list[str]] = {0: []}
     places = {}
     for index in indices:
         node, note = tree.nodes[index], ""
-        card, title = card_for(tree, node), []
+        card = card_for(tree, node, marks)
         if isinstance(node, Branch) and node.children[0] in drawn:
-            above.update(zip(node.children, answers(tree, node), strict=True))
-            title = card_for(tree, node.as_leaf()).title  # pruning may write this here instead
+            above.update(zip(node.children, answers(tree, index), strict=True))
         elif isinstance(node, Branch):
             note = f"+ {leaves[index]:,} leaves"
-        width = max(width_of(card.title + title, LARGE, bold=True), width_of([card.tally], SMALL))
-        places[index] = Place(card, above[index], note, width + 2 * PADDING)
+        width = 2 * PADDING + max(
+            max(width_of(each.title, LARGE, bold=True), width_of(["", *each.figures], SMALL))
+            for each in [card, *later.get(index, ())]
+        )
+        number, is_marked = marks.number(index), index in marks.path
+        places[index] = Place(card, above[index], note, width, number, is_marked)
     return places
 
 
@@ -209,9 +177,20 @@ def _key(tree: Structure, room: float) -> tuple[list[Shape], float, float]:
     return shapes, right, y
 
 
-def lay_out(tree: Structure, max_nodes: int = MAX_NODES) -> Diagram:
-    """The top of a tree; a subtree that does not fit is stood for by its number of leaves."""
-    places = _places(tree, top_of(tree, whole(1)("max_nodes", max_nodes), MAX_DEPTH))
+def lay_out(
+    tree: Structure,
+    max_nodes: int = MAX_NODES,
+    marks: Marks = UNMARKED,
+    *,
+    max_depth: int = MAX_DEPTH,
+    later: Mapping[int, Sequence[Card]] | None = None,
+) -> Diagram:
+    """The top of a tree; a subtree that does not fit is stood for by its number of leaves.
+
+    `later` has the cards that pruning will put in a node's place, which must fit there too.
+    """
+    top = top_of(tree, whole(1)("max_nodes", max_nodes), max_depth)
+    places = _places(tree, top, marks, later or {})
     families = {
         index: node.children
         for index in places

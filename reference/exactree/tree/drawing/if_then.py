@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from exactree.data import Attribute
 from exactree.exact import Rational
 from exactree.tree.conditions import Grouping, Hyperplane
+from exactree.tree.drawing.cards import prediction
 from exactree.tree.missing import Stay, ToChild
 from exactree.tree.nodes import Branch, Leaf
 from exactree.tree.normal import Normal
@@ -62,7 +63,7 @@ class _Demand:
 
 
 def _conclusion(tree: Structure, leaf: Leaf) -> str:
-    answer = f"{shown(tree.schema.target)} = {shown(tree.schema.classes[leaf.label])}"
+    answer = f"{shown(tree.schema.target)} = {prediction(tree, leaf)}"
     if not leaf.counts:
         return answer
     return f"{answer}  ({shown_count(leaf.counts[leaf.label])} of {shown_count(sum(leaf.counts))})"

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
 from exactree.candidate import Feature, Split
 from exactree.conventions import BestChild
-from exactree.criteria import Criterion, child_impurity, split_information
+from exactree.criteria import CountTable, Criterion, child_impurity, split_information
 from exactree.data import Records
 from exactree.dialect import Dialect, Selection
-from exactree.dialects.tsdt.widest_gap import widest_gap
 from exactree.errors import CapacityError
-from exactree.exact import Exact
+from exactree.exact import Exact, Rational
 from exactree.fast import FastSearch
 from exactree.hunt import Decision
 from exactree.markup import Markup, Part, folded, maths, paragraph, quoted, say, table
-from exactree.presentation.explanation import arithmetic as figure
+from exactree.presentation.explanation import arithmetic
 from exactree.splits import candidate_features, candidates, condition_for, groupings, tally
 from exactree.tree import Normal, Stay
 from exactree.tree.drawing.cards import MAX_LISTED_CLASSES
@@ -29,14 +28,12 @@ from exactree.two_stage import stage_two, winners
 MAX_ROWS = 24
 MAX_CHILDREN = 6
 MAX_WORDS = 60  # characters of a test
-MAX_EQUATION = 20  # a longer normal is named in the table, and written out beneath it
+MAX_EQUATION = 20  # a longer normal goes by its symbol
 
 Row = TypeVar("Row")
 
-_TIE_BREAKS: dict[object, str] = {
-    None: "the first [TIE-3]",
-    widest_gap: "the one with the widest gap for its spread [TSDT-2]",
-}
+# What each tie-break takes. A peer's module adds its own.
+TIE_BREAKS: dict[object, str] = {None: "the first [TIE-3]"}
 
 
 def _identity(split: Split) -> object:
@@ -44,12 +41,11 @@ def _identity(split: Split) -> object:
 
 
 @dataclass
-class Contest:
+class Candidates:
     """A node that got as far as the search. With `full`, nothing is left out."""
 
     decision: Decision
     full: bool
-    symbols: dict[Normal, str] = field(default_factory=dict)
 
     @property
     def records(self) -> Records:
@@ -66,6 +62,11 @@ class Contest:
     @cached_property
     def features(self) -> Sequence[Feature]:
         return candidate_features(self.decision.normals, self.records)
+
+    @cached_property
+    def oblique(self) -> list[Normal]:
+        """Stage one's oblique normals, which are called w1, w2 and so on."""
+        return [normal for normal in self.decision.normals if normal.axis is None]
 
     @cached_property
     def search(self) -> FastSearch:
@@ -124,23 +125,35 @@ class Contest:
             return rows, ""
         return rows[:MAX_ROWS], f"The first {MAX_ROWS} rows of {len(rows):,} are shown."
 
-    def verdict(self, split: Split, alone: str) -> Markup:
-        """The sentence that names the winner. `alone` ends it if nothing ties."""
+    def winner_named(self, split: Split, among: str) -> Markup:
+        """The sentence that names the winner. `among` says of which splits it scores highest."""
+        highest = f"the highest {arithmetic.score_name(self.rules.criterion)}{among}"
         is_open = any(winner.any_partition for winner in self.winners)
         if len(self.winners) == 1 and not is_open:
-            return paragraph(say("{} (*) {}", self.words(split), alone))
+            return paragraph(say("{} (*) has {}:", self.words(split), highest))
         count = "Several" if is_open else f"{len(self.winners):,}"
-        rule = _TIE_BREAKS.get(self.decision.rules.tie_break, "its tie-break's choice")
+        rule = TIE_BREAKS.get(self.decision.rules.tie_break, "its tie-break's choice")
         return paragraph(
-            f"{count} candidates tie (* and =), and each of them is legal.",
+            f"{count} candidates (* and =) tie for {highest}, and each of them is legal.",
             say("The canonical tree takes {}, {}:", rule, self.words(split)),
         )
+
+    def weights(self, split: Split) -> tuple[CountTable, Rational]:
+        """The true weights of a split's table, and of what it sets aside."""
+        unscaled = self.records.unscaled
+        return list(map(unscaled, split.table)), unscaled([split.aside])[0]
 
     def subject(self, feature: Feature) -> str:
         attributes = self.records.data.table.attributes
         if isinstance(feature, int):
             return shown(attributes[feature].name)
         return equation(feature, attributes)
+
+    def symbol(self, normal: Normal) -> str:
+        """w·x, written out if it is short."""
+        if len(subject := self.subject(normal)) > MAX_EQUATION and normal in self.oblique:
+            return f"w{self.oblique.index(normal) + 1}*x"
+        return subject
 
     def words(self, split: Split) -> Markup:
         """The condition of the first child, or of each child if there are more than two."""
@@ -152,9 +165,7 @@ class Contest:
         sides = outcomes(test, route, attributes)
         words = sides[0]
         if isinstance(feature := split.feature, Normal):
-            if feature.axis is None and len(long := self.subject(feature)) > MAX_EQUATION:
-                symbol = self.symbols.setdefault(feature, f"w{len(self.symbols) + 1}*x")
-                words = symbol + words.removeprefix(long)
+            words = self.symbol(feature) + words.removeprefix(self.subject(feature))
         elif len(sides) > 2:
             name = self.subject(feature)
             rests = [side.removeprefix(f"{name} ").removeprefix("= ") for side in sides]
@@ -171,11 +182,6 @@ class Contest:
             cells[MAX_CHILDREN - 1 :] = [f"and {len(cells) - MAX_CHILDREN + 1:,} more"]
         return " ".join(cells)
 
-    def key(self) -> Iterator[Markup]:
-        """What each symbol in the tables stands for."""
-        for normal, symbol in self.symbols.items():
-            yield paragraph(quoted(f"{symbol} = {self.subject(normal)}"))
-
     def table(self, splits: Sequence[Split], columns: dict[str, list[str]]) -> Markup:
         """A row for each split, with these further columns."""
         rows: list[list[Part]] = [
@@ -187,24 +193,26 @@ class Contest:
     def scores(self, splits: Sequence[Split], criterion: Criterion) -> Iterator[Markup]:
         """The table of scores. Exact forms that are long get a second table."""
         afters = [child_impurity(split.table, criterion.impurity) for split in splits]
-        figures = {f"{figure.impurity_name(criterion)} after": afters}
-        figures["gain"] = [figure.plain_gain(split, criterion) for split in splits]
+        figures = {f"{arithmetic.impurity_name(criterion)} after": afters}
+        figures["gain"] = [arithmetic.plain_gain(split, criterion) for split in splits]
         if criterion.is_ratio:
-            parts = [figure.branches(split, self.records) for split in splits]
+            parts = [arithmetic.branches(split, self.records) for split in splits]
             figures["split info"] = list(map(split_information, parts))
             figures["gain ratio"] = [split.score(criterion) for split in splits]
-        is_short = all(figure.is_short(value) for values in figures.values() for value in values)
-        cell = figure.both if is_short else figure.decimal
+        is_short = all(
+            arithmetic.is_short(value) for values in figures.values() for value in values
+        )
+        cell = arithmetic.both if is_short else arithmetic.decimal
         yield self.table(
             splits, {name: list(map(cell, values)) for name, values in figures.items()}
         )
         if not is_short:
-            name = figure.score_name(criterion)
+            name = arithmetic.score_name(criterion)
             yield self.exact_table(name, list(zip(splits, figures[name], strict=True)))
 
     def exact_table(self, name: str, scored: Sequence[tuple[Split, Exact]]) -> Markup:
         rows: list[list[Part]] = [
-            [self.mark(split), self.words(split), maths(figure.exactly(score))]
+            [self.mark(split), self.words(split), maths(arithmetic.exactly(score))]
             for split, score in scored
         ]
         return folded("The exact scores", table([["", "test", f"exact {name}"], *rows]))

@@ -1,0 +1,42 @@
+"""The one record whose path a command follows."""
+
+import argparse
+import csv
+from collections.abc import Sequence
+
+from exactree.data import Attribute, Dataset, Label
+from exactree.errors import OptionError
+
+
+def add_record_arguments(group: argparse._MutuallyExclusiveGroup) -> None:
+    group.add_argument("--row", type=int, metavar="N", help="the path of this row of DATA, from 1")
+    summary = "the path of a new record: its values in the columns' order, with ? for a missing one"
+    group.add_argument("--record", metavar="A,B,...", help=summary)
+
+
+def _cell(word: str, attribute: Attribute) -> Label | None:
+    declared = {str(value): value for value in attribute.values}
+    if word in declared or word in {"", "?"}:
+        return declared.get(word)
+    try:
+        return float(word) if attribute.is_numeric else word
+    except ValueError:
+        raise OptionError(f"--record: {attribute.name!r} needs a number, not {word!r}") from None
+
+
+def typed_record(line: str, attributes: Sequence[Attribute]) -> list[Label | None]:
+    rows = csv.reader(line.splitlines(), skipinitialspace=True)
+    words = [word.strip() for row in rows for word in row]
+    if len(words) != len(attributes):
+        names = ", ".join(attribute.name for attribute in attributes[:20])
+        raise OptionError(f"--record needs {len(attributes)} values ({names}), not {len(words)}")
+    return list(map(_cell, words, attributes))
+
+
+def chosen_record(args: argparse.Namespace, data: Dataset) -> list[Label | None] | None:
+    """The record of `--row` or `--record`, if either was given."""
+    if args.row is None:
+        return None if args.record is None else typed_record(args.record, data.table.attributes)
+    if not 1 <= args.row <= len(data):
+        raise OptionError(f"there is no row {args.row}; the rows are 1 to {len(data)}")
+    return list(data.table.take([args.row - 1]).rows()[0])
