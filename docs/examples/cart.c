@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ROWS = 4096, MAX_COLUMNS = 8, MAX_CLASSES = 8, MAX_LINE = 1 << 20 };
+enum { MAX_ROWS = 4096, MAX_COLUMNS = 128, MAX_CLASSES = 8, MAX_LINE = 1 << 20 };
 
 typedef struct {
     int rows, label, feature, left, right; /* feature is -1 at a leaf */

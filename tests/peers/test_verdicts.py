@@ -67,7 +67,7 @@ def test_sklearn_may_come_in_any_wrapping():
     assert "missing" in check_learner(lambda X, y: tree().fit(X[:, :], y), examples=20).supports
     assert "max_depth" not in check_learner(tree(max_depth=2), examples=20).supports
     assert "single precision" in " ".join(check_learner(pipeline, examples=20).unchecked)
-    assert check_learner(forest, examples=10).unchecked
+    assert not check_learner(forest, examples=10).waived
 
 
 def test_a_broken_subclass_of_sklearn_is_caught():
@@ -75,7 +75,7 @@ def test_a_broken_subclass_of_sklearn_is_caught():
         def fit(self, X, y):
             return super().fit(X[:, :1].repeat(X.shape[1], axis=1), y)
 
-    with pytest.raises(AssertionError, match="HUNT-6"):
+    with pytest.raises(AssertionError, match="SPLIT-10"):
         check_learner(Shallow(), examples=10)
 
 

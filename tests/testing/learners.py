@@ -258,7 +258,8 @@ class MeansApart(Oblique):
     def features(self, rows):
         first, last = self.X[rows[0]], self.X[rows[-1]]
         normal = [a - b for a, b in zip(first, last, strict=True)]
-        return [normal if any(normal) else [1] + [0] * (len(normal) - 1)]
+        axes = [[int(i == j) for i in range(len(normal))] for j in range(len(normal))]
+        return [normal] if any(normal) else axes
 
 
 class Id3(Cart):
@@ -378,7 +379,10 @@ CORRECT = {
     "cost-complexity": (CostComplexity(), {}),
     "pessimistic": (Pessimistic(), {}),
     "oblique": (Oblique(), DIAGONALS),
-    "oblique, with normals of its own": (MeansApart(), {"without": ["missing"]}),
+    "oblique, with normals of its own": (
+        MeansApart(),
+        {"supports": ["oblique"], "without": ["missing"]},
+    ),
     "id3": (Id3(), {"dialect": "id3", **NOMINAL}),
     "gain ratio": (GainRatio(), BY_RATIO),
     "subsets": (Subsets(), NOMINAL),

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -83,10 +84,13 @@ def test_a_feature_that_is_refused_is_left_out_unless_it_was_claimed():
 
 
 @pytest.mark.clause("KIT-3")
-def test_an_oblique_learner_is_judged_along_its_own_normals():
-    result = quick(MeansApart(), without=["missing"])
-    assert "oblique" in result.supports
-    assert "choice of normals" in result.unchecked[0]
+def test_only_the_user_waives_the_choice_of_normals():
+    result = quick(MeansApart(), supports=["oblique"], without=["missing"])
+    assert result.waived[0] == "missing"
+    assert "normals" in result.waived[1]
+    without = ["missing", "extremes", "wide"]
+    assert "TWO-2" in names(outcome(MeansApart(), "cart", without=without, examples=20).failures)
+    assert not outcome(MeansApart(), without=without, examples=20).ok
 
 
 def test_a_named_dialect_overrules_what_the_tree_records():
@@ -234,14 +238,16 @@ def test_the_parametriser_gives_a_test_for_each_clause(tmp_path):
     (tmp_path / "test_mine.py").write_text(
         "from exactree.testing import parametrize_with_clauses\n"
         "from tests.testing.zoo import NoMissingAgainstKnown\n"
-        "known = {'GAIN-4 with missing': 'to do'}\n"
+        "known = {'GAIN-4 with missing': 'to do', 'AUD-3': 'mended'}\n"
         "@parametrize_with_clauses(NoMissingAgainstKnown(), examples=60, expected_failures=known)\n"
         "def test_clause(check):\n"
         "    check()\n"
     )
-    command = [sys.executable, "-m", "pytest", "-rfx", "-q", str(tmp_path)]
+    command = [sys.executable, "-m", "pytest", "-rfxs", "-q", str(tmp_path)]
     run = subprocess.run(command, cwd=outside.ROOT, capture_output=True, text=True, check=False)
-    assert "1 failed, 31 passed, 1 xfailed" in run.stdout
+    assert "1 failed, 18 passed, 13 skipped, 1 xfailed" in run.stdout
+    assert "no input reached SPLIT-9" in run.stdout
+    assert "the expected failure AUD-3 did not occur" in run.stdout
     assert "test_clause[HUNT-6]" in run.stdout
     assert "GAIN-4 with missing: to do" in run.stdout
 
@@ -257,3 +263,49 @@ def test_an_input_never_sets_two_pruners():
 def test_a_malformed_case_is_not_blamed_on_the_learner():
     with pytest.raises(et.ExactreeError, match="2 labels for 1 rows"):
         check_learner(Cart(), cases=[Case([[0]], [0, 1])])
+
+
+def never_splits(X, y):
+    return leaf(max(y, key=y.count))
+
+
+@pytest.mark.clause("KIT-12")
+@pytest.mark.parametrize("rules", [{"dialect": "tsdt"}, {"prune": "ccp"}])
+def test_a_learner_that_never_splits_does_not_pass(rules):
+    assert not outcome(never_splits, examples=20, **rules).ok
+
+
+@pytest.mark.clause("KIT-3")
+def test_a_learner_that_prunes_is_given_its_alpha():
+    alphas = set()
+
+    def fit(X, y, alpha=None):
+        alphas.add(alpha)
+        return never_splits(X, y)
+
+    assert outcome(fit, prune="ccp", examples=10).verdict == "violates"
+    assert None not in alphas
+
+
+@pytest.mark.clause("KIT-12")
+@pytest.mark.parametrize("works_on", [0, 8])
+def test_a_check_that_expected_failures_leave_empty_is_undecided(works_on):
+    def fit(X, y):
+        return Cart()(X, y) if len(y) == works_on else [][0]
+
+    result = outcome(fit, examples=10, expected_failures={"KIT-4": "two classes only"})
+    assert (result.verdict, result.exit_status) == ("undecided", 3)
+
+
+@pytest.mark.clause("KIT-9")
+def test_no_law_binds_where_rows_tie_in_single_precision():
+    def fit(X, y):
+        rounded = [[zoo.single(x) for x in row] for row in X]
+        model = Cart()
+        model.majority = lambda counts: (
+            y[0] if counts[0] == counts[-1] else counts.index(max(counts))
+        )
+        tree, _ = model(rounded, y)
+        return replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
+
+    assert check_learner(fit, cases=[Case([[2**24], [2**24 + 1]], [0, 1])], strict=True).ok

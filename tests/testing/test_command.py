@@ -115,6 +115,25 @@ for request in map(json.loads, sys.stdin):
     assert {fault.clause for fault in result.findings} == {"KIT-8"}
 
 
+def greeted(hello, **arguments):
+    code = SCRIPT.replace('{"supports": []}', repr({"supports": [], **hello}))
+    return check_learner(Command(python(code, "")), must_pass=False, **arguments)
+
+
+def test_a_command_may_state_its_conventions_and_what_it_lacks():
+    close = [Case([[0], [0.5]], [0, 1])]
+    hello = {"conventions": {"min_gap": 0.5}, "without": ["multiclass"]}
+    result = greeted(hello, cases=close)
+    assert (result.ok, result.rules, result.waived) == (True, ("min_gap=0.5",), ("multiclass",))
+    assert not greeted(hello, cases=close, min_gap=0.25).ok
+
+
+@pytest.mark.parametrize("hello", [{"conventions": {"min_gapp": 1}}, {"without": ["nan"]}])
+def test_an_unknown_word_in_the_greeting_is_a_finding(hello):
+    (fault,) = greeted(hello, prune="ccp").failures
+    assert (fault.clause, "unknown" in fault.message) == ("KIT-6", True)
+
+
 def test_no_shell_reads_the_command(tmp_path, capsys):
     mark = tmp_path / "mark"
     assert main(["check", "--", f"true; touch {mark}"]) == 2

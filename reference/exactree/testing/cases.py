@@ -15,7 +15,15 @@ from exactree.tree.fields import Fields
 Cell = float | str | None
 Row = Sequence[Cell]
 
-FEATURES = ("numeric", "nominal", "missing", "weights", "zero_weights", "extremes", "oblique")
+# Every learner is taken to support these, until its user says otherwise.  [KIT-3]
+ASSUMED = ("multiclass", "wide", "long", "shares")
+FEATURES = (
+    *("numeric", "nominal", "missing", "weights", "zero_weights", "extremes", "oblique"),
+    *ASSUMED,
+)
+
+SMALL_ROWS = 40  # larger inputs are rare, narrow, and never grow very deep trees
+LONG_ROWS, WIDE_COLUMNS = 256, 4  # an input with more is `long`, or `wide`
 
 # Numbers of this size, and this far apart, trouble no precision and no peer's tolerance.
 ORDINARY_SIZE, ORDINARY_GAP = 1e3, 1e-3
@@ -77,8 +85,16 @@ class Case:
             "weights": bool(weights),
             "zero_weights": 0 in weights,
             "extremes": any(map(_is_extreme, [*self.columns, weights])),
+            "multiclass": max(self.y) > 1,
+            "wide": len(self.columns) > WIDE_COLUMNS,
+            "long": len(self) > LONG_ROWS,
         }
         return frozenset([*self.options, *(name for name in present if present[name])])
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a learner that is merely slow may run out of time on it.  [KIT-5]"""
+        return len(self) > SMALL_ROWS or "wide" in self.needs
 
     def dataset(self) -> Dataset:
         return as_dataset(self.X, self.y, self.weights)
@@ -88,7 +104,11 @@ class Case:
         return Case([self.X[r] for r in rows], [self.y[r] for r in rows], weights, self.options)
 
     def with_columns(self, columns: Iterable[Row]) -> Case:
-        return replace(self, X=list(zip(*columns, strict=True)))
+        """No node can draw more columns than there are, so `max_features` shrinks with them."""
+        X, options = list(zip(*columns, strict=True)), dict(self.options)
+        if isinstance(options.get("max_features"), int):
+            options["max_features"] = min(options["max_features"], len(X[0]))
+        return replace(self, X=X, options=options)
 
     def to_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = {

@@ -1,76 +1,153 @@
 """`check_learner`: the kit's front door."""
 
+import os
+import signal
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from exactree.checks import inside, whole
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
-from exactree.testing.cases import FEATURES, Case
-from exactree.testing.estimators import PARAMETERS, as_learner
-from exactree.testing.examiner import Examiner, as_options
-from exactree.testing.expectations import expectations, filed
-from exactree.testing.generation import MAX_ROWS, VARIABLE
-from exactree.testing.laws import LAWS
+from exactree.pruning import CostComplexity
+from exactree.testing.cases import ASSUMED, FEATURES, LONG_ROWS, Case
+from exactree.testing.conventions import explaining_conventions
+from exactree.testing.estimators import PARAMETERS, PythonLearner, as_learner
+from exactree.testing.examiner import Examination, Examiner, as_options
+from exactree.testing.expectations import Expectation, expectations, filed
+from exactree.testing.failures import past_failures, save_failures
+from exactree.testing.generation import MAX_ROWS
+from exactree.testing.isolation import Isolated
 from exactree.testing.learner import TIMEOUT
-from exactree.testing.results import Fault, LearnerError, Result
+from exactree.testing.replay import replay_line
+from exactree.testing.results import Fault, Interrupted, LearnerError, Result
 from exactree.testing.search import Search
 from exactree.testing.trial import Trial, is_allowed, known_names, plain_case
-from exactree.testing.watching import HANG
+from exactree.testing.variation import VARIABLE
+from exactree.testing.watching import HANG, Misbehaviour, interruptible
 
 EXAMPLES = 1000
+ALPHA = 0.0625  # for a learner that prunes by cost-complexity, on an input with no α of its own
 _MAX_TIMEOUT = 86_400
+_OUTGROWN = "past failures that need what the learner does not support"
 
 
-@dataclass(frozen=True)
-class _Plan:
+@dataclass
+class _Check:
+    """One run: what the user asked for, and what has been found so far."""
+
+    search: Search
     supports: set[str]
     without: set[str]
     examples: int
     seed: int
     max_rows: int
     cases: Sequence[Case] | None
+    listed: list[Expectation]
+    strict: bool
+    arguments: Mapping[str, Any]  # those that a replay needs
+    unchecked: list[str] = field(default_factory=list)
+    rules: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
 
+    def _start(self) -> Trial | None:
+        """Fit the plainest input, and see what else the learner takes."""
+        examiner, named = self.search.examiner, self.search.dialect
+        try:
+            examiner.learner.start()
+        except Misbehaviour as failure:
+            self.search.record(Examination(plain_case(named)).failed(failure))
+            return None
+        self.without = self.without | examiner.learner.lacks
+        examiner.supports = frozenset(ASSUMED) - self.without
+        examiner.settings = {
+            name: value
+            for name, value in examiner.learner.settings.items()
+            if value is not None and name not in self.without and is_allowed(named, {name: value})
+        }
+        if isinstance(named.pruning, CostComplexity) and named.pruning.alpha is None:
+            takes = {"alpha", "ccp_alpha"} & examiner.learner.takes
+            if not takes & examiner.settings.keys():  # [KIT-3]
+                examiner.defaults = dict.fromkeys(sorted(takes)[:1], ALPHA)
+        case = plain_case(named, "a", "b") if "numeric" in self.without else plain_case(named)
+        first = examiner.examine(case, first=True)
+        if first.model is None or first.subject is None:
+            self.search.record(first)
+            return None
+        self.rules = first.rules
+        return Trial(examiner, first, first.subject.dialect, first.model, self.unchecked)
 
-def _result(search: Search, unchecked: Sequence[str], notes: Sequence[str] = ()) -> Result:
-    supports = tuple(name for name in FEATURES + VARIABLE if name in search.examiner.supports)
-    counted = [f"{why} ({n:,} input{'s' * (n != 1)})" for why, n in search.unchecked.items()]
-    stopped = ["the search stopped at the first hang"] * bool(search.hangs)
-    return Result(
-        search.dialect.name,
-        search.judged,
-        supports,
-        unchecked=(*unchecked, *counted),
-        notes=(*notes, *stopped),
-    )
+    def run(self, past: Sequence[Case]) -> list[Fault]:
+        search, examiner = self.search, self.search.examiner
+        if (trial := self._start()) is None:
+            self.notes.append("the learner failed on the plainest input, so no other was tried")
+            faults = search.faults_as_found()
+            return faults if faults[0].clause == HANG else search.shrunk_faults()
+        search.dialect, examiner.supports = (
+            trial.dialect,
+            trial.supports(self.supports, self.without),
+        )
+        is_listed = trial.model.tree is None
+        self.notes += ["no tree was given, so only predictions were judged"] * is_listed
+        takes = examiner.supports | examiner.learner.takes - self.without
+        search.replay(case for case in past if case.needs <= takes)
+        search.unchecked.update(_OUTGROWN for case in past if not case.needs <= takes)
+        if self.cases is not None:
+            search.replay(self.cases)
+            return search.faults_as_found()
+        max_rows = self.max_rows if "long" in examiner.supports else min(self.max_rows, LONG_ROWS)
+        search.run(search.inputs(self.examples, self.seed, max_rows, listed=is_listed))
+        self.notes += ["the search ended early, as the learner hung so often"] * search.has_given_up
+        return search.shrunk_faults()
 
+    def _shortfall(self) -> str:
+        """Why the check means nothing, if under a quarter of it told anything.  [KIT-12]"""
+        if self.cases is None:
+            count, asked, what = self.search.telling, self.examples, "had something to learn and "
+        else:
+            count, asked, what = self.search.judged, len(self.cases), ""
+        if count and 4 * count >= asked:
+            is_idle = self.cases is None and not self.search.has_split
+            return "no tree had a split; ask for more examples, or loosen the limits" * is_idle
+        return (
+            f"only {count:,} of {asked:,} inputs {what}were judged with no expected failure; mend "
+            "what is listed here, or leave such inputs out with `without`"
+        )
 
-def _searched(examiner: Examiner, plan: _Plan) -> tuple[Result, list[Fault]]:
-    """Fit the plainest input, see what else the learner takes, and then search."""
-    named = resolve(examiner.dialect or "cart", **as_options(examiner.options))
-    examiner.settings = {
-        name: value
-        for name, value in examiner.learner.settings.items()
-        if value is not None and name not in plan.without and is_allowed(named, {name: value})
-    }
-    case = plain_case(named, "a", "b") if "numeric" in plan.without else plain_case(named)
-    first = examiner.examine(case, first=True)
-    if first.model is None or first.subject is None:
-        note = "the learner failed on the plainest input, so no other was tried"
-        search = Search(examiner, named, {"first": first.faults[:1]}, judged=1)
-        return _result(search, (), [note]), search.faults(shrunk=first.faults[0].clause != HANG)
-    trial = Trial(examiner, first, first.subject.dialect, first.model)
-    examiner.supports = trial.supports(plan.supports, plan.without)
-    search, is_listed = Search(examiner, trial.dialect), first.model.tree is None
-    if plan.cases is None:
-        search.run(search.inputs(plan.examples, plan.seed, plan.max_rows, listed=is_listed))
-    else:
-        search.run((case, LAWS) for case in plan.cases)
-    notes = ["no tree was given, so only predictions were judged"] * is_listed
-    return _result(search, trial.unchecked, notes), search.faults(shrunk=plan.cases is None)
+    def result(self, faults: Sequence[Fault]) -> Result:
+        search, examiner = self.search, self.search.examiner
+        used = [n for n in FEATURES + VARIABLE if n in examiner.supports and n not in ASSUMED]
+        counted = [f"{why} ({n:,} input{'s' * (n != 1)})" for why, n in search.unchecked.items()]
+        result = Result(
+            search.dialect.name,
+            search.judged,
+            tuple(used),
+            unchecked=(*self.unchecked, *counted),
+            notes=tuple(self.notes),
+            strict=self.strict,
+            waived=(*sorted(self.without), *search.waived),
+            rules=self.rules,
+            reached=tuple(sorted(search.reached)),
+        )
+        lines = [replay_line(examiner.learner, fault.case, self.arguments) for fault in faults]
+        replayed = [replace(f, replay=line) for f, line in zip(faults, lines, strict=True)]
+        result = filed(result, replayed, self.listed)
+        return result if result.failures else replace(result, shortfall=self._shortfall())
+
+    def explained(self, result: Result) -> Result:
+        def is_failure(fault: Fault) -> bool:
+            return fault.fails(self.strict) and not self.search.is_excused(fault)
+
+        conventions = explaining_conventions(self.search, result.failures, is_failure)
+        return replace(result, conventions=conventions)
+
+    def so_far(self) -> Result:
+        """The faults as they were found. Nothing follows from those that were not.  [KIT-17]"""
+        result = self.result(self.search.faults_as_found())
+        return replace(result, shortfall="the check was interrupted", notes=(), stale=())
 
 
 def check_learner(
@@ -85,6 +162,8 @@ def check_learner(
     timeout: float = TIMEOUT,
     cases: Sequence[Case] | None = None,
     expected_failures: Mapping[str, str] | None = None,
+    failures: str | os.PathLike[str] | None = None,
+    isolate: bool = False,
     strict: bool = False,
     must_pass: bool = True,
     **options: Any,
@@ -92,37 +171,61 @@ def check_learner(
     """Search for inputs on which a learner is wrong, and raise an AssertionError if there are any.
 
     `learner` is a scikit-learn-style estimator, a `Command`, or a function `fit(X, y)` that returns
-    a `Tree`, a fitted model, a function that predicts, or a tree and such a function. It is judged
-    by `dialect` and `options`; by default, by the rules that its trees record, or else as `cart`.
+    a `Tree`, a `Forest`, a fitted model, a function that predicts, or a tuple of a tree, such a
+    function and perhaps one for class shares. It is judged by `dialect` and `options`; by default,
+    by the rules that its trees record, or else as `cart`.
 
     The kit finds out whether it takes weights, missing values and limits. `supports` adds to
     those, as in `["nominal"]`, and `without` takes away, as in `["extremes"]`. `cases` are run in
-    place of a search. `strict` fails on rounding and on departures too. With `must_pass` false,
-    the result is returned in any event.
+    place of a search. `failures` is a folder of inputs that are run first, and that is added to.
+    `isolate` runs a Python learner in a child process. `strict` fails on rounding and on departures
+    too. With `must_pass` false, the result is returned in any event.
     """
     __tracebackhide__ = True  # pytest then shows the caller, and not this function
-    listed = expectations(expected_failures)
-    plan = _Plan(
+    listed, said, excluded = (
+        expectations(expected_failures),
         known_names(supports),
         known_names(without),
-        whole(1)("examples", examples),
-        whole(0)("seed", seed),
-        whole(2)("max_rows", max_rows),
-        cases,
     )
+    examples, max_rows = whole(1)("examples", examples), whole(2)("max_rows", max_rows)
+    seed, timeout = whole(0)("seed", seed), float(inside(0, _MAX_TIMEOUT)("timeout", timeout))
     for case in cases or ():
         case.dataset()  # a malformed input is the user's error, and no fault of the learner
-    subject = as_learner(learner, plan.seed)
-    subject.timeout = float(inside(0, _MAX_TIMEOUT)("timeout", timeout))
+    past = [] if failures is None else past_failures(Path(failures))
+    subject = as_learner(learner, seed)
+    if isolate and isinstance(subject, PythonLearner):
+        subject = Isolated(subject)
+    subject.timeout = timeout
     fixed = {PARAMETERS.get(name, name): v for name, v in options.items() if v is not None}
-    with warnings.catch_warnings(action="ignore"), closing(subject):
-        result, faults = _searched(Examiner(subject, dialect, fixed), plan)
-    rules = {"dialect": dialect, "without": sorted(plan.without), "seed": plan.seed} | fixed
-    given = {name: value for name, value in rules.items() if value or name in fixed}
-    given |= {"supports": sorted(plan.supports)} if plan.supports else {}
-    given |= {"strict": True} if strict else {}
-    replayed = [replace(fault, replay=subject.replay(fault.case, given)) for fault in faults]
-    result = filed(replace(result, strict=strict), replayed, listed)
+    given: dict[str, Any] = {
+        "dialect": dialect,
+        "supports": sorted(said),
+        "without": sorted(excluded),
+        "seed": seed,
+    }
+    given |= {"timeout": timeout != TIMEOUT and timeout, "strict": strict}
+    given |= {"isolate": isinstance(subject, Isolated)}
+    arguments = {name: value for name, value in given.items() if value} | fixed
+    search = Search(
+        Examiner(subject, dialect, fixed),
+        resolve(dialect or "cart", **as_options(fixed)),
+        lambda fault: any(entry.covers(fault) for entry in listed),
+        timeout,
+    )
+    check = _Check(
+        search, said, excluded, examples, seed, max_rows, cases, listed, strict, arguments
+    )
+    stopped_by = 0
+    try:
+        with interruptible(), warnings.catch_warnings(action="ignore"), closing(subject):
+            result = check.explained(check.result(check.run(past)))
+    except KeyboardInterrupt as interrupt:
+        result = check.so_far()
+        stopped_by = signal.SIGTERM if signal.SIGTERM in interrupt.args else signal.SIGINT
+    if failures is not None:
+        save_failures(Path(failures), [f for f in result.failures if f.case not in past])
+    if stopped_by:
+        raise Interrupted(result, stopped_by)
     if must_pass and not result.ok:
         raise LearnerError(result)
     return result

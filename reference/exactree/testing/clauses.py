@@ -1,5 +1,6 @@
 """One search as many pytest tests: one for each clause."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -21,7 +22,7 @@ OTHER = "other"
 
 @dataclass(frozen=True)
 class ClauseCheck:
-    """Call it to fail on the faults under one clause."""
+    """Call it to fail on the faults under one clause, or to skip if no input reached it."""
 
     clause: str
     search: Callable[[], Result]
@@ -35,10 +36,15 @@ class ClauseCheck:
         result = self.search()
         if failures := [str(fault) for fault in result.failures if self._concerns(fault.clause)]:
             pytest.fail("\n\n".join(failures), pytrace=False)
-        if self.clause == OTHER and not result.examples:
+        if self.clause == OTHER and result.shortfall:
             pytest.fail(str(result), pytrace=False)
+        for name in result.stale:
+            if self._concerns(name.split()[0]):
+                warnings.warn(f"the expected failure {name} did not occur", stacklevel=2)
         if known := [fault for fault in result.expected if self._concerns(fault.clause)]:
             pytest.xfail("; ".join(f"{fault.name}: {fault.expected}" for fault in known))
+        if self.clause not in (*result.reached, OTHER):
+            pytest.skip(f"no input reached {self.clause}")
 
 
 def parametrize_with_clauses(learner: Any, *args: Any, **arguments: Any) -> Any:

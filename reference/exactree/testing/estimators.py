@@ -15,8 +15,8 @@ from exactree.builder import Sketch, build_tree
 from exactree.dialects import OPTIONS
 from exactree.errors import OptionError, TreeError
 from exactree.testing.cases import Case, Row
-from exactree.testing.generation import BOUNDED
-from exactree.testing.learner import Learner, Model
+from exactree.testing.learner import Forest, Learner, Model, Predictor
+from exactree.testing.variation import BOUNDED
 from exactree.testing.watching import CRASH, Misbehaviour, watched
 from exactree.tree import Tree
 
@@ -51,7 +51,7 @@ def _allows_missing(model: Any) -> bool:
 
 def _readable(model: Any) -> Any:
     """The model's tree, or the model itself if it is one of scikit-learn's; else None."""
-    if isinstance(tree := getattr(model, "tree_", model), Tree):
+    if isinstance(tree := getattr(model, "tree_", model), Tree | Forest):
         return tree
     grown = getattr(model, "estimators_", [model])
     return model if all(hasattr(member, "max_features_") for member in grown) else None
@@ -111,17 +111,23 @@ class PythonLearner(Learner):
             return self._model(self._call(X, y, weights, options), case)
 
     def _model(self, fitted: Any, case: Case) -> Model:
-        tree, answering = fitted if isinstance(fitted, tuple) else (fitted, fitted)
+        tree, answering, *more = fitted if isinstance(fitted, tuple) else (fitted, fitted)
         tree = build_tree(tree, case.X, case.y) if isinstance(tree, Sketch) else _readable(tree)
         answer = None if isinstance(answering, Tree) else getattr(answering, "predict", answering)
         if tree is None and not callable(answer):
             raise TreeError(f"{fitted!r:.60} is not a tree, a model with `predict` or a function")
 
-        def predict(rows: Sequence[Row]) -> Sequence[Any]:
-            with watched("predict", self.timeout):
-                return list(answer(self._rows(rows, case.nominal)))  # type: ignore[misc]
+        def predictor(step: str, function: Any) -> Predictor | None:
+            def predict(rows: Sequence[Row]) -> Sequence[Any]:
+                with watched(step, self.timeout):
+                    given = function(self._rows(rows, case.nominal))
+                    return list(given.to_numpy() if hasattr(given, "to_numpy") else given)
 
-        return Model(tree, predict if callable(answer) else None, _allows_missing(answering))
+            return predict if callable(function) else None
+
+        shares = more[0] if more else getattr(answering, "predict_proba", None)
+        predictors = predictor("predict", answer), predictor("predict_proba", shares)
+        return Model(tree, *predictors, _allows_missing(answering))
 
     def first_fit(self, case: Case) -> Model:
         """Settle whether the learner wants lists or NumPy arrays.  [KIT-3]"""

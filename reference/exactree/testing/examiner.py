@@ -7,42 +7,44 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactree.data import Dataset, Records, Table, as_table
-from exactree.data.cells import plain
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
-from exactree.directions import Axes
 from exactree.errors import CapacityError, DataError, TreeError
 from exactree.importers import subjects_of
-from exactree.oracle import Finding, Scope, Subject, Verdict, audit_subjects
-from exactree.testing import legal, probes
-from exactree.testing.cases import Case, Row
-from exactree.testing.generation import SMALL_ROWS
-from exactree.testing.learner import Learner, Model
+from exactree.oracle import Finding, Subject, Verdict, audit_subjects
+from exactree.testing.cases import SMALL_ROWS, WIDE_COLUMNS, Case
+from exactree.testing.learner import Forest, Learner, Model
+from exactree.testing.predictions import against_legal_trees, against_trees
+from exactree.testing.reach import clauses_reached
 from exactree.testing.results import Fault
-from exactree.testing.watching import GARBAGE, HANG, Misbehaviour, watched
-from exactree.tree import Branch, Tree
+from exactree.testing.watching import GARBAGE, HANG, Misbehaviour
+from exactree.tree import Tree
 from exactree.tree.loading import in_preorder
-from exactree.tree.prediction import arrivals
 
 _LARGEST_SINGLE, _HEAVY = 3.4028235e38, 1e6
 _REFUSED = "a single class or huge numbers, which the learner refused"
-_OWN_NORMALS = "the choice of normals and the leaves, as no `directions` name the candidates"
-TOO_SLOW = f"more than {SMALL_ROWS} rows, once the learner had run out of time on so many"
+_SHARES_OF_COLUMNS = {"sqrt": math.sqrt, "log2": math.log2}
+TOO_SLOW = (
+    f"more than {SMALL_ROWS} rows or {WIDE_COLUMNS} columns, where the learner ran out of time"
+)
 _UNLISTED = (
     "inputs whose legal trees are too many, or cannot be listed, and only `predict` to go by"
 )
 
 
-def as_options(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Options for `resolve`: `ccp_alpha` is α on impurity, and at 0 it prunes nothing."""
+def as_options(settings: Mapping[str, Any], width: int = 1) -> dict[str, Any]:
+    """Options for `resolve`, from scikit-learn's forms of them.  [KIT-3]
+
+    `ccp_alpha` is α on impurity, and at 0 it prunes nothing. `max_features` may follow the width.
+    """
     options = {name: value for name, value in settings.items() if name != "ccp_alpha"}
+    drawn = options.get("max_features")
+    if isinstance(drawn, str) and drawn in _SHARES_OF_COLUMNS:
+        options["max_features"] = max(int(_SHARES_OF_COLUMNS[drawn](width)), 1)
+    elif isinstance(drawn, float) and 0 < drawn <= 1:
+        options["max_features"] = max(int(drawn * width), 1)
     alpha = settings.get("ccp_alpha")
     return options | ({"alpha": alpha, "risk": "impurity"} if alpha else {})
-
-
-def is_univariate(dialect: Dialect) -> bool:
-    return dialect.directions == (Axes(),)
 
 
 def may_refuse(case: Case) -> bool:
@@ -58,19 +60,6 @@ def absorbs_weight(case: Case) -> bool:
     return min(weights) < math.ulp(sum(weights))
 
 
-def answers(model: Model, rows: Sequence[Row], case: Case) -> list[int]:
-    """The model's class for each row.  [KIT-6]"""
-    if model.predict is None:
-        return list(model.tree.predict(rows))
-    given = list(map(plain, model.predict(rows)))
-    if len(given) != len(rows):
-        raise Misbehaviour(GARBAGE, f"predict gave {len(given)} answers for {len(rows)} rows")
-    for answer in given:
-        if not isinstance(answer, int | float) or answer not in case.y:
-            raise Misbehaviour(GARBAGE, f"predict gave {answer!r:.60}, which is not a class")
-    return list(map(int, given))
-
-
 @dataclass
 class Examination:
     """What became of one input. `model` is None if the learner gave none."""
@@ -79,11 +68,37 @@ class Examination:
     faults: list[Fault] = field(default_factory=list)
     model: Model | None = None
     subject: Subject | None = None
-    unchecked: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()  # why it was passed over, through no fault of the learner
+    waived: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    reached: set[str] = field(default_factory=set)
     is_judged: bool = False
+    has_split: bool = False
 
     def add(self, verdict: Verdict, clause: str, message: str, **more: Any) -> None:
         self.faults.append(Fault(verdict, clause, message, self.case, **more))
+
+    def failed(self, failure: Misbehaviour) -> Examination:
+        """Note that the learner gave no usable answer, unless it may.  [KIT-4] [KIT-5]"""
+        if failure.refusal and may_refuse(self.case):
+            self.unchecked = (_REFUSED,)
+        elif failure.clause == HANG and self.case.is_large:
+            self.unchecked = (TOO_SLOW,)
+        else:
+            verdict = Verdict.ROUNDING if absorbs_weight(self.case) else Verdict.VIOLATES
+            self.add(verdict, failure.clause, str(failure), kind=failure.kind)
+        return self
+
+
+def _as_it_reads(subject: Subject) -> Subject:
+    """With one preprocessing: what the rules ask for, and the rounding that the tree records."""
+    own, asked = subject.tree.preprocessing, subject.dialect.preprocessing
+    if own == asked:
+        return subject
+    float32, class_weight = own.float32 or asked.float32, asked.class_weight or own.class_weight
+    both = replace(own if subject.tree.nodes else asked, float32=float32, class_weight=class_weight)
+    tree = replace(subject.tree, preprocessing=both)
+    return replace(subject, tree=tree, dialect=subject.dialect.changed(preprocessing=both))
 
 
 def _causes(findings: Sequence[Finding]) -> Iterator[Finding]:
@@ -112,125 +127,91 @@ class Examiner:
     dialect: str | Dialect | None
     options: Mapping[str, Any]  # the user's, which hold for every input
     settings: Mapping[str, Any] = field(default_factory=dict)  # the learner's own
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # sent unless an input has its own
+    conventions: Mapping[str, Any] = field(default_factory=dict)  # judged by, but never sent
     supports: frozenset[str] = frozenset()
 
     def fit(self, case: Case, *, first: bool = False) -> Model:
-        passed = {name: v for name, v in self.options.items() if name in self.learner.takes}
+        fixed = {**self.defaults, **self.options}
+        passed = {name: value for name, value in fixed.items() if name in self.learner.takes}
         whole = replace(case, options={**passed, **case.options}) if passed else case
-        return self.learner.first_fit(whole) if first else self.learner.fit(whole)
+        model = self.learner.first_fit(whole) if first else self.learner.fit(whole)
+        return model if "shares" in self.supports else replace(model, shares=None)
+
+    def _subject(
+        self, tree: Tree, case: Case, rows: Sequence[int], options: Mapping[str, Any]
+    ) -> Subject:
+        """A tree that was grown on these rows of the input."""
+        if strays := [row for row in rows if row not in range(len(case))]:
+            raise TreeError(f"its sample holds {strays[0]!r:.60}, which is not a row")
+        recipe = tree.recipe if self.dialect is None else None
+        tree = replace(tree, nodes=in_preorder(tree.nodes), recipe=recipe)
+        X, y, weights = (v and [v[int(r)] for r in rows] for v in (case.X, case.y, case.weights))
+        return subjects_of(tree, X, y, weights, self.dialect, options)[0]
 
     def subjects(self, model: Model, case: Case) -> Sequence[Subject]:
         """The model's trees with their rules; or with no tree, a stand-in that holds the rules."""
-        tree, given = model.tree, {**self.options, **case.options}
+        tree, given = model.tree, {**self.defaults, **self.options, **case.options}
+        given, width, rows = {**self.conventions, **given}, len(case.columns), range(len(case))
+        drawn = {"max_features": tree.max_features} if isinstance(tree, Forest) else {}
+        own = {**self.settings, **{name: v for name, v in drawn.items() if v is not None}}
+        options = as_options({**own, **given}, width)
         if tree is None:
-            data, rules = case.dataset(), as_options({**self.settings, **given})
-            return [Subject(Tree(data.schema, ()), data, resolve(self.dialect or "cart", **rules))]
+            data = case.dataset()
+            return [
+                Subject(Tree(data.schema, ()), data, resolve(self.dialect or "cart", **options))
+            ]
         try:
             if isinstance(tree, Tree):
-                recipe = tree.recipe if self.dialect is None else None
-                tree = replace(tree, nodes=in_preorder(tree.nodes), recipe=recipe)
-                options = as_options({**self.settings, **given})
-                return subjects_of(tree, case.X, case.y, case.weights, self.dialect, options)
-            with watched("the model", self.learner.timeout):
-                return subjects_of(
-                    tree, case.X, case.y, case.weights, self.dialect, as_options(given)
-                )
+                return [self._subject(tree, case, rows, options)]
+            if not isinstance(tree, Forest):
+                return self.learner.imported(model, case, self.dialect, as_options(given, width))
+            samples = [rows] * len(tree.trees) if tree.samples is None else tree.samples
+            return [
+                replace(self._subject(member, case, samples[index], options), member=index)
+                for index, member in enumerate(tree.trees)
+            ]
         except (DataError, TreeError) as error:
             raise Misbehaviour(GARBAGE, f"the tree does not fit its input: {error}") from None
-
-    def _narrowed(self, subject: Subject) -> Subject:
-        """An oblique learner has candidates of its own, even where it chose an axis.  [KIT-3]"""
-        if "oblique" not in self.supports or not is_univariate(subject.dialect):
-            return subject
-        scope = min(subject.scope, Scope.THRESHOLDS)
-        return replace(subject, scope=scope, unchecked=(*subject.unchecked, _OWN_NORMALS))
 
     def examine(self, case: Case, *, first: bool = False) -> Examination:
         found = Examination(case)
         try:
-            model = self.fit(case, first=first)
-            subjects = list(map(self._narrowed, self.subjects(model, case)))
-            if model.tree is None:
-                self._by_listing(found, model, subjects[0])
-            else:
-                self._by_audit(found, model, subjects)
-            found.model, found.subject = model, subjects[0]
+            self._judge(found, self.fit(case, first=first))
         except Misbehaviour as failure:
-            verdict = Verdict.ROUNDING if absorbs_weight(case) else Verdict.VIOLATES
-            if failure.refusal and may_refuse(case):
-                found.unchecked = (_REFUSED,)
-            elif failure.clause == HANG and len(case) > SMALL_ROWS:
-                found.unchecked = (TOO_SLOW,)
-            else:
-                found.add(verdict, failure.clause, str(failure), kind=failure.kind)
+            found.failed(failure)
         except (DataError, CapacityError):  # the dialect itself refuses these numbers
             if not may_refuse(case):
                 raise
+            found.unchecked = (_REFUSED,)
         return found
 
-    def _by_audit(self, found: Examination, model: Model, subjects: list[Subject]) -> None:
+    def _judge(self, found: Examination, model: Model) -> None:
+        case, given = found.case, self.subjects(model, found.case)
+        subjects = list(map(_as_it_reads, given))
+        if model.tree is None:
+            faults = against_legal_trees(model, subjects[0], case)
+            found.faults += faults or []
+            found.unchecked = (_UNLISTED,) * (faults is None)
+            found.is_judged, found.rules = faults is not None, subjects[0].rules_in_words()
+        else:
+            self._audit(found, given)
+            if model.predict is not None:
+                missing = "missing" in self.supports
+                found.faults += against_trees(model, subjects, case, missing=missing)
+        found.model, found.subject = model, subjects[0]
+        if found.is_judged:
+            found.reached = clauses_reached(case, model, subjects[0])
+            found.has_split = model.tree is None or len(subjects[0].tree.nodes) > 1
+
+    def _audit(self, found: Examination, subjects: list[Subject]) -> None:
+        """What the audit leaves unchecked is a fault, as the tree may be wrong.  [KIT-12]"""
+        if "shares" not in self.supports:
+            subjects = [replace(subject, shares=None) for subject in subjects]
         report = audit_subjects(subjects)
         for finding in _causes([*report.findings, *report.departures]):
             found.add(finding.verdict, finding.clause, finding.message, finding=finding)
-        found.unchecked = (_OWN_NORMALS,) if _OWN_NORMALS in report.unchecked else report.unchecked
-        found.is_judged = any(subject.scope > Scope.NOTHING for subject in subjects)
-        if model.predict is not None and subjects[0].member is None:
-            self._probe(found, model, subjects[0])
-
-    def _probe(self, found: Examination, model: Model, subject: Subject) -> None:
-        """`predict` agrees with the tree, on each row that the tree sends to one leaf.  [KIT-7]"""
-        case, tree = found.case, subject.tree
-        if subject.dialect.preprocessing.float32:
-            tree = replace(tree, preprocessing=replace(tree.preprocessing, float32=True))
-        extra = probes.around_tests(tree, subject.data, case, missing="missing" in self.supports)
-        rows = [*case.X, *extra]
-        given = answers(model, rows, case)
-        wrong = [
-            (row, tree.schema.classes[node.label])
-            for index, arrived, part in arrivals(tree, tree.prepare(rows))
-            if part == 1 and not isinstance(node := tree.nodes[index], Branch)
-            for row in arrived
-            if given[row] != tree.schema.classes[node.label]
-        ]
-        if wrong:
-            row, label = min(wrong)
-            message = (
-                f"predict gives {given[row]} for {list(rows[row])}, but the tree gives {label}"
-            )
-            clause = "AUD-4" if row < len(case) else "KIT-7"
-            found.add(Verdict.VIOLATES, clause, message, tree=tree)
-
-    def _by_listing(self, found: Examination, model: Model, subject: Subject) -> None:
-        """Some legal tree gives all of the model's answers.  [KIT-8]"""
-        case, dialect = found.case, subject.dialect
-        data = dialect.preprocessing.prepare(subject.data)
-        rows = [case.X[row] for row in sorted(Records.of(data).rows)]
-        rows += probes.grid(case) if is_univariate(dialect) else []
-        given, is_whole = answers(model, rows, case), subject.scope is Scope.ALL
-        table = dialect.preprocessing.apply(as_table(rows, subject.data.schema.attributes))
-        try:
-            verdict = _listing_verdict(data, dialect, table, given) if is_whole else None
-        except CapacityError:
-            verdict = None
-        found.is_judged, found.unchecked = verdict is not None, (_UNLISTED,) * (verdict is None)
-        if verdict is not None and verdict is not Verdict.CONFORMS:
-            tree = next(legal.listed(data, dialect))
-            row, label = legal.contradiction(tree, Records.of(data), table, given) or (0, 0)
-            message = (
-                f"no legal tree answers as predict does; it gives {given[row]} for "
-                f"{list(rows[row])}, where the legal tree below gives {label}"
-            )
-            found.add(verdict, "KIT-8", message, tree=tree)
-
-
-def _listing_verdict(
-    data: Dataset, dialect: Dialect, table: Table, given: Sequence[int]
-) -> Verdict | None:
-    if not legal.can_list(dialect):
-        return None
-    root = Records.of(data)
-    for verdict in (Verdict.CONFORMS, Verdict.ROUNDING):
-        trees = legal.listed(data, dialect, lenient=verdict is Verdict.ROUNDING)
-        if any(legal.contradiction(tree, root, table, given) is None for tree in trees):
-            return verdict
-    return Verdict.VIOLATES
+        if report.unchecked and report.verdict is Verdict.UNDECIDED:
+            message = f"the audit left unchecked {'; '.join(report.unchecked)}"
+            found.add(Verdict.UNDECIDED, "AUD-7", message, tree=subjects[0].tree)
+        found.is_judged, found.waived, found.rules = True, report.waived, report.rules

@@ -53,4 +53,4 @@ def filed(result: Result, faults: Iterable[Fault], listed: list[Expectation]) ->
         groups["expected" if reason else group] += (replace(fault, expected=reason),)
     unmet = [entry.name for entry in listed if not any(map(entry.covers, ordered))]
     notes = tuple(f"the expected failure {name} did not occur" for name in unmet)
-    return replace(result, notes=result.notes + notes, **groups)
+    return replace(result, notes=result.notes + notes, stale=tuple(unmet), **groups)

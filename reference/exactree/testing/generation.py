@@ -4,20 +4,12 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
 
-from exactree.criteria import Impurity, classification_error
-from exactree.data import Dataset
 from exactree.dialect import Dialect
-from exactree.hunt import Decision
-from exactree.oracle.sweep import SWEEP
-from exactree.pruning import pruning_path
-from exactree.stopping import weighted_gain
-from exactree.testing.cases import FEATURES, Case, Cell, Row
-from exactree.two_stage import grow
+from exactree.testing.cases import FEATURES, LONG_ROWS, SMALL_ROWS, Case, Cell, Row
+from exactree.testing.variation import random_options
 
-MAX_ROWS = 300
-SMALL_ROWS = 40  # larger inputs are rare, narrow, and never grow very deep trees
+MAX_ROWS = 1200
 
 Ladder = Callable[[int], float]  # the value of each rank, in ascending order
 
@@ -53,13 +45,21 @@ EXTREME_WEIGHTS = [
 ]
 
 
-_SIZES = {(2, 5): 30, (4, 10): 58, (11, SMALL_ROWS): 11, (41, 130): 0.6, (257, MAX_ROWS): 0.4}
+_SIZES = {(2, 5): 30, (4, 10): 58, (11, SMALL_ROWS): 11, (41, 130): 0.6}
+_WIDTHS = (5, 9, 12, 17, 33, 40, 65, 70)  # most are just past a mask's bits, or a vector's lanes
+_FINE_ROWS = 400  # beyond these, a column has few values, so that a quadratic learner keeps up
 
 
-def _size(random: Random, max_rows: int) -> int:
-    """Mostly a handful of rows, and now and then enough to overflow a byte or a buffer."""
-    low, high = random.choices(list(_SIZES), list(_SIZES.values()))[0]
-    return min(random.randint(low, high), max_rows)
+def usual_rows(random: Random) -> int:
+    """Mostly a handful."""
+    return random.randint(*random.choices(list(_SIZES), list(_SIZES.values()))[0])
+
+
+def row_count(random: Random, index: int) -> int:
+    """Inputs grow with their number. Long ones come in turn, so that no seed lacks them."""
+    if index >= 200 and index % 50 == 0:
+        return random.randint(*((1100, MAX_ROWS) if index % 150 == 0 else (300, _FINE_ROWS)))
+    return min(usual_rows(random), 3 + index // 8 + index**2 // 500)
 
 
 def _ranks(random: Random, size: int, earlier: Sequence[list[int]]) -> list[int]:
@@ -76,9 +76,28 @@ def _ranks(random: Random, size: int, earlier: Sequence[list[int]]) -> list[int]
     return [random.randrange(levels) for _ in range(size)]
 
 
-def _labels(random: Random, ranks: Sequence[list[int]]) -> list[int]:
+def _table(random: Random, size: int, width: int) -> list[list[int]]:
+    ranks: list[list[int]] = []
+    for _ in range(width):
+        ranks.append(_ranks(random, size, ranks))
+    return ranks
+
+
+def _sparse_table(random: Random, size: int, width: int) -> list[list[int]]:
+    """Only the last column and two others vary, so that no early one can stand in for it."""
+    varying = {width - 1, *random.sample(range(width), 2)}
+    return [_ranks(random, size, []) if j in varying else [1] * size for j in range(width)]
+
+
+def _long_table(random: Random, size: int) -> list[list[int]]:
+    """One value that most rows share, a few values, and more values than a byte can number."""
+    common = [random.choices(range(4), [1, 60, 1, 1], k=size), random.choices(range(6), k=size)]
+    fine = [random.sample(range(size), size)] * (size <= _FINE_ROWS)
+    return random.sample([*common, *fine], 2)
+
+
+def _labels(random: Random, ranks: Sequence[list[int]], classes: int) -> list[int]:
     """Noise; or XOR, which alternates along one column; or a noisy step."""
-    classes = random.choice([2, 2, 2, 2, 3, 3, 4, 6])
     shape = random.choices(["noise", "xor", "step"], [6, 1, 2])[0]
     if shape == "xor" and len(ranks[0]) <= SMALL_ROWS:
         return [sum(row[:2]) % 2 for row in zip(*ranks, strict=True)]
@@ -88,6 +107,30 @@ def _labels(random: Random, ranks: Sequence[list[int]]) -> list[int]:
     step = random.choice(column := random.choice(ranks))
     pairs = zip(column, noise, strict=True)
     return [label if random.random() > 0.7 else int(rank > step) for rank, label in pairs]
+
+
+def _lopsided_labels(random: Random, size: int, classes: int) -> list[int]:
+    """All but a few rows are of one class. The last is not: it is the first to be forgotten."""
+    labels = [common := random.randrange(classes)] * size
+    for row in [size - 1, *random.sample(range(size), min(random.randint(4, 20), size))]:
+        labels[row] = (common + random.randrange(1, classes)) % classes
+    return labels
+
+
+def _ranks_and_labels(
+    random: Random, size: int, features: Collection[str], width: int | None, listed: bool
+) -> tuple[list[list[int]], list[int]]:
+    classes = random.choice([2, 2, 2, 2, 3, 3, 4, 6]) if "multiclass" in features else 2
+    if size > LONG_ROWS:
+        ranks = _table(random, size, width) if width else _long_table(random, size)
+        return ranks, _lopsided_labels(random, size, classes)
+    if "wide" in features and "oblique" not in features and not width and size <= SMALL_ROWS:
+        is_sparse = listed or random.random() < 0.7
+        ranks = (_sparse_table if is_sparse else _table)(random, size, random.choice(_WIDTHS))
+    else:
+        widths = [1, 1, 2, 2, 2, 3, 3, 4] if size <= SMALL_ROWS else [1, 2]
+        ranks = _table(random, size, width or random.choice(widths))
+    return ranks, _labels(random, ranks, classes)
 
 
 def _column(random: Random, ranks: list[int], features: Collection[str]) -> Row:
@@ -118,92 +161,23 @@ def _weights(random: Random, size: int, features: Collection[str], exact: bool) 
     return weights
 
 
-def _decisions(data: Dataset, dialect: Dialect) -> list[Decision]:
-    """What happens at each node that the canonical tree splits."""
-    events: list[object] = []
-    grow(data, dialect, replace(SWEEP, observer=events.append))
-    return [event for event in events if isinstance(event, Decision) and event.stop is None]
-
-
-def _boundaries(name: str, case: Case, dialect: Dialect) -> list[Any]:
-    """The values at which some node of the canonical tree meets a limit exactly."""
-    data, criterion = dialect.preprocessing.prepare(case.dataset()), dialect.criterion
-    if name in {"alpha", "ccp_alpha"}:
-        risk: Impurity = classification_error if name == "alpha" else criterion.impurity
-        return list(pruning_path(grow(data, dialect, SWEEP), risk).alphas.values())
-    values: list[Any] = []
-    for node in _decisions(data, dialect):
-        assert node.split is not None
-        records, total = node.records, data.total_weight
-        lightest = min(records.unscaled(map(sum, node.split.table)))
-        figures = {
-            "min_split_weight": records.weight,
-            "min_leaf_weight": lightest,
-            "min_leaf_share": lightest / total,
-            "min_impurity": criterion.impurity(records.scaled_counts),
-            "min_gain": node.split.score(criterion),
-            "min_weighted_gain": weighted_gain(node.split, records, criterion),
-        }
-        values.append(figures[name])
-    return values
-
-
-CHOICES: dict[str, Sequence[Any]] = {
-    "criterion": ["gini", "entropy"],
-    "max_depth": [1, 1, 2, 3],
-    "min_split": [3, 4, 5, 6],
-    "min_leaf": [2, 2, 3],
-    "max_leaves": [2, 3, 3, 4, 5],
-    "penalty": [0.5, 1.0, 0.75],
-    "confidence": [0.25, 0.1, 0.4],
-}
-BOUNDED = (
-    *("min_split_weight", "min_leaf_weight", "min_leaf_share", "min_impurity"),
-    *("min_gain", "min_weighted_gain", "alpha", "ccp_alpha"),
-)
-VARIABLE = (*CHOICES, *BOUNDED)
-_PRUNING = {"penalty", "confidence", "alpha", "ccp_alpha"}
-
-
-def _option(random: Random, name: str, case: Case, dialect: Dialect) -> Any:
-    """A small whole limit; or a real one on a boundary, next to it, or well to one side."""
-    if name in CHOICES:
-        return random.choice(CHOICES[name])
-    try:
-        value = float(random.choice(_boundaries(name, case, dialect) or [0])) or 0.125
-    except ValueError:  # the dialect cannot hold these values
-        value = 0.125
-    nearby = [value, value, math.nextafter(value, math.inf), value * 0.875, value * 1.25]
-    return min(random.choice(nearby), 0.5 if name == "min_leaf_share" else math.inf)
-
-
 # How often a feature that the learner supports is used, so that most inputs use few.
 _RATES = {"nominal": 0.6, "missing": 0.4, "weights": 0.4, "zero_weights": 0.3, "extremes": 0.25}
+_RATES["wide"] = 0.04
 
 
 def random_case(
-    random: Random,
-    supports: Collection[str],
-    dialect: Dialect,
-    max_rows: int = MAX_ROWS,
-    *,
-    exact: bool = False,
+    random: Random, supports: Collection[str], dialect: Dialect, size: int, *, listed: bool = False
 ) -> Case:
-    """An input within what a learner `supports`. `exact` keeps weights of one size.  [KIT-2]"""
+    """An input within what a learner `supports`. If `listed`, one with few legal trees.  [KIT-2]"""
     features = {f for f in FEATURES if f in supports and random.random() >= 1 - _RATES.get(f, 1)}
-    size = _size(random, max_rows)
-    widths = [1, 1, 2, 2, 2, 3, 3, 4] if size <= SMALL_ROWS else [1, 2]
-    ranks: list[list[int]] = []
-    for _ in range(fixed_width(dialect) or random.choice(widths)):
-        ranks.append(_ranks(random, size, ranks))
+    if size > LONG_ROWS and random.random() < 0.7:  # so few that no limit or weight may hide them
+        supports = features = features & {"numeric", "multiclass", "oblique"}
+    ranks, labels = _ranks_and_labels(random, size, features, fixed_width(dialect), listed)
     columns = [_column(random, column, features) for column in ranks]
-    weights = _weights(random, size, features, exact) if "weights" in features else None
-    case = Case(list(zip(*columns, strict=True)), _labels(random, ranks), weights)
-    variable = [name for name in VARIABLE if name in supports]
-    count = min(random.choice([0, 1, 1, 2]), len(variable))
-    names = sorted(random.sample(variable, count), key=variable.index)
-    names = names[:1] if set(names) <= _PRUNING else names  # a tree has one pruner
-    return replace(case, options={name: _option(random, name, case, dialect) for name in names})
+    weights = _weights(random, size, features, listed) if "weights" in features else None
+    case = Case(list(zip(*columns, strict=True)), labels, weights)
+    return replace(case, options=random_options(random, supports, case, dialect))
 
 
 def fixed_width(dialect: Dialect) -> int | None:

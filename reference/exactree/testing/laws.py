@@ -9,8 +9,9 @@ from exactree.oracle import Scope, Subject, Verdict
 from exactree.oracle.sweep import SWEEP
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
-from exactree.testing.examiner import Examination, Examiner, answers, is_univariate
+from exactree.testing.examiner import Examination, Examiner
 from exactree.testing.learner import Model
+from exactree.testing.predictions import answers, is_univariate
 from exactree.testing.results import Fault
 from exactree.testing.watching import Misbehaviour
 from exactree.tree import Leaf
@@ -87,6 +88,8 @@ LAWS = (
 def _has_no_choice(subject: Subject) -> bool:
     """Whether the legal trees differ in nothing but where their thresholds lie."""
     dialect = subject.dialect
+    if subject.tree.edges is not None or dialect.impute or dialect.zero_weights_count:
+        return False  # bins and imputed values may follow from rows that no canonical tree sees
     if subject.scope < Scope.ALL or not legal.can_list(dialect) or not is_univariate(dialect):
         return False
     try:
@@ -125,6 +128,9 @@ def law_faults(examiner: Examiner, found: Examination, law: Law) -> list[Fault]:
     case, twin = found.case, law.apply(found.case)
     if twin is None or found.model is None or found.subject is None or found.faults:
         return []
+    if found.subject.member is not None:  # a forest draws at random
+        return []
+    found.reached.add(law.clause)
     pair = _Pair(law, case, twin, probes.grid(case, between=True))
     try:
         before = pair.before(found.model)

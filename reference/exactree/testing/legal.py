@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
 from exactree.candidate import Split
 from exactree.capacity import require_at_most
-from exactree.data import Dataset, Records, Table, as_dataset
+from exactree.data import Counts, Dataset, Records, Table, as_dataset
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
+from exactree.dialects.options import require_growable
 from exactree.errors import OptionError
 from exactree.oracle.decisions import stop_before_search
 from exactree.oracle.noise import Noise
@@ -21,10 +22,13 @@ from exactree.recursion import Call, run
 from exactree.splits import Definition, branch_for
 from exactree.stopping import limit_on_gain
 from exactree.tree import Branch, Grouping, Leaf, ToChild, Tree, partition
+from exactree.tree.descent import descend
 from exactree.tree.nodes import Subtree
 from exactree.two_stage import stage_one, stage_two
 
 MAX_LEGAL_TREES = 500
+
+_Reach = tuple[Records, Records, list[int]]  # a node's records, its parent's, and its probes
 
 
 @dataclass
@@ -70,9 +74,10 @@ class _Lister:
 
 
 def can_list(dialect: Dialect) -> bool:
-    """A budget of leaves ties nodes together, and another learner draws other rows.  [KIT-8]"""
+    """A budget of leaves ties nodes together; a learner's draws and bins are its own.  [KIT-8]"""
     draws_rows = dialect.pruning is not None and dialect.pruning.draws_rows
-    return dialect.max_leaves is None and not draws_rows
+    own = dialect.max_features or dialect.random_thresholds or dialect.edges or dialect.max_bins
+    return bool(dialect.directions) and not (dialect.max_leaves or draws_rows or own)
 
 
 def listed(
@@ -106,6 +111,7 @@ def legal_trees(
     Thresholds and tied labels are the canonical ones, though others are legal too.
     """
     rules, given = resolve(dialect, **options), as_dataset(X, y, weights)
+    require_growable(rules)
     if not can_list(rules):
         raise OptionError("trees are not listed under max_leaves, or a pruner that draws rows")
     trees = dict.fromkeys(
@@ -141,29 +147,16 @@ def _certain(
     return dealt
 
 
-def certain_leaves(
-    tree: Tree, root: Records, probes: Table
-) -> Iterator[tuple[list[int], list[int]]]:
-    """For each leaf, the probes that must reach it and the labels that it may have."""
-    pending = [(0, root, root, list(range(len(probes))))]
-    while pending:
-        index, records, parent, rows = pending.pop()
-        if isinstance(node := tree.nodes[index], Leaf):
-            counts = (records or parent).scaled_counts
-            yield rows, [label for label, count in enumerate(counts) if count == max(counts)]
-        elif rows:
-            parts = partition(records, node.test, node.missing)
-            below = zip(node.children, parts, _certain(node, parts, probes, rows), strict=True)
-            pending += [(child, part, records, reaching) for child, part, reaching in below]
+def certain_leaves(tree: Tree, root: Records, probes: Table) -> Iterator[tuple[list[int], Counts]]:
+    """For each leaf, the probes that must reach it and the counts that it answers by.  [KIT-8]"""
 
+    def divide(branch: Branch, at: _Reach) -> list[_Reach]:
+        records, _, rows = at
+        parts = partition(records, branch.test, branch.missing) if rows else []
+        sent = _certain(branch, parts, probes, rows) if rows else []
+        return [(part, records, some) for part, some in zip(parts, sent, strict=True)]
 
-def contradiction(
-    tree: Tree, root: Records, probes: Table, answers: Sequence[int]
-) -> tuple[int, int] | None:
-    """A probe that no tree with these splits answers so, and a label for it.  [KIT-8]"""
-    for rows, labels in certain_leaves(tree, root, probes):
-        label = next((answers[row] for row in rows if answers[row] in labels), labels[0])
-        for row in rows:
-            if answers[row] != label:
-                return row, label
-    return None
+    start = root, root, list(range(len(probes)))
+    for (node, _, _), (records, parent, rows), _ in descend(tree.nested(), start, divide):
+        if isinstance(node, Leaf):
+            yield rows, (records or parent).scaled_counts

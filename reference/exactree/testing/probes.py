@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from random import Random
 
-from exactree.data import Dataset, Records
+from exactree.data import Records, conformed
 from exactree.testing.cases import Case, Cell, Row
-from exactree.tree import Branch, Grouping, Hyperplane, ToChild, Tree, partition
+from exactree.tree import Branch, Grouping, Hyperplane, ToChild, Tree
+from exactree.tree.descent import records_at_nodes
 
 MAX_GRID = 64
 # A sum of products is rounded, so an oblique test is probed this far from its plane, relatively.
@@ -56,18 +57,17 @@ def _at_branch(branch: Branch, row: Row, case: Case, float32: bool, missing: boo
     return ((*row[:column], value, *row[column + 1 :]) for value in values)
 
 
-def around_tests(tree: Tree, data: Dataset, case: Case, *, missing: bool) -> list[Row]:
+def around_tests(tree: Tree, case: Case, *, missing: bool) -> list[Row]:
     """For each branch, a row that reaches it, moved to each side of its test.  [KIT-7]"""
     if tree.attributes != tree.schema.attributes:
         return []
     probes: list[Row] = []
-    pending = [(0, Records.of(tree.preprocessing.prepare(data)))]
-    while pending:
-        index, records = pending.pop()
-        if isinstance(node := tree.nodes[index], Branch) and records:
+    data = conformed(tree.schema, case.X, case.y, case.weights)
+    root = Records.of(tree.preprocessing.prepare(data))
+    for (node, _, _), records, _ in records_at_nodes(tree.nested(), root):
+        if isinstance(node, Branch) and records:
             row = case.X[records.rows[0]]
             probes += _at_branch(node, row, case, tree.preprocessing.float32, missing)
-            pending += zip(node.children, partition(records, node.test, node.missing), strict=True)
     tests = [node.test for node in tree.nodes if isinstance(node, Branch)]
     planes = [test for test in tests if isinstance(test, Hyperplane) and test.normal.axis is None]
     return [row for row in probes if all(_is_clear(plane, row) for plane in planes)]

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import signal
 import subprocess
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from exactree.errors import ExactreeError, OptionError
 from exactree.testing import protocol
 from exactree.testing.cases import Case, Row
-from exactree.testing.generation import VARIABLE
 from exactree.testing.learner import Learner, Model
+from exactree.testing.variation import VARIABLE
 from exactree.testing.watching import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.tree.fields import Fields
 from exactree.tree.loading import parse_json
@@ -28,7 +27,7 @@ MAX_REPLY_BYTES = 16 * 2**20
 SHOWN_ERROR_LINES = 3
 
 
-class _Process:
+class Process:
     """A running command. What it writes to standard error is kept only to explain a crash."""
 
     def __init__(self, words: Sequence[str]) -> None:
@@ -55,7 +54,7 @@ class _Process:
         self.is_late = True
         self._kill()
 
-    def exchange(self, request: bytes, timeout: float) -> bytes:
+    def _exchange(self, request: bytes, timeout: float) -> bytes:
         """The next line that it writes; or nothing, if it ends or is ended first."""
         timer = threading.Timer(timeout, self._expire)
         timer.start()
@@ -69,13 +68,25 @@ class _Process:
         finally:
             timer.cancel()
 
-    def obituary(self) -> tuple[str, str]:
+    def _obituary(self) -> tuple[str, str]:
         """How the process ended, and its last words."""
         self.listener.join(1)
         status = self.popen.returncode
         end = f"was ended by {signal.strsignal(-status)}" if status < 0 else f"exited with {status}"
         words = b"".join(self.errors.copy()).decode(errors="replace").split()
         return end, f"; it last said: {shown(' '.join(words))}" if words else ""
+
+    def ask(self, step: str, request: bytes, timeout: float) -> bytes:
+        """The line that answers a request.  [KIT-4] [KIT-5]"""
+        line = self._exchange(request, timeout)
+        if self.is_late:
+            hint = ": does the program flush its output after each line?" * (step == "hello")
+            raise Misbehaviour(HANG, f"{step} had no answer after {timeout:g} s{hint}")
+        if not line:
+            self.close()
+            end, words = self._obituary()
+            raise Misbehaviour(CRASH, f"the process {end} during {step}{words}", end)
+        return line
 
     def close(self) -> None:
         """End its input, and give it a moment to exit by itself."""
@@ -95,8 +106,9 @@ class Command(Learner):
         if isinstance(words, str | os.PathLike) or not words:
             raise OptionError("a command is a list of words, such as ['./cart', '--quiet']")
         self.words = [os.fspath(word) for word in words]
-        self._process: _Process | None = None
-        self._supports: set[str] = set()
+        self._process: Process | None = None
+        self._supports: frozenset[str] = frozenset()
+        self._start_timeout = 0.0
 
     def close(self) -> None:
         if self._process is not None:
@@ -107,16 +119,16 @@ class Command(Learner):
     def _reply(self, request: Mapping[str, Any]) -> Iterator[Fields]:
         """The answer to a request. After a failure the process is not trusted again."""
         assert self._process is not None
-        step, process = request["op"], self._process
-        line = process.exchange(json.dumps(request, default=str).encode() + b"\n", self.timeout)
-        if process.is_late:
+        step, document = request["op"], json.dumps(request, default=str).encode() + b"\n"
+        # A timeout that was shortened after a hang does not shorten the time for starting.
+        self._start_timeout = max(self._start_timeout, self.timeout)
+        try:
+            line = self._process.ask(
+                step, document, self._start_timeout if step == "hello" else self.timeout
+            )
+        except Misbehaviour:
             self.close()
-            hint = ": does the program flush its output after each line?" * (step == "hello")
-            raise Misbehaviour(HANG, f"{step} had no answer after {self.timeout:g} s{hint}")
-        if not line:
-            self.close()
-            end, words = process.obituary()
-            raise Misbehaviour(CRASH, f"the process {end} during {step}{words}", end)
+            raise
         try:
             if "error" in (reply := parse_json(line, "answer")):
                 message = f"{step} was refused: {shown(reply['error'].value):.300}"
@@ -127,43 +139,31 @@ class Command(Learner):
             text = line[:120].decode(errors="replace").strip()
             raise Misbehaviour(GARBAGE, f"{step} was answered with {text!r}: {error}") from None
 
-    def _start(self) -> None:
+    def start(self) -> None:
         if self._process is None:
-            self._process = _Process(self.words)
+            self._process = Process(self.words)
             with self._reply(protocol.HELLO) as reply:
-                self._supports = protocol.supports_in(reply)
-
-    @cached_property
-    def claims(self) -> frozenset[str]:  # type: ignore[override]
-        self._start()
-        return frozenset(self._supports - {"predict"})
-
-    @cached_property
-    def takes(self) -> frozenset[str]:  # type: ignore[override]
-        return self.claims.intersection(VARIABLE)
-
-    def _predict(self, rows: Sequence[Row]) -> list[int]:
-        with self._reply({"op": "predict", "X": rows}) as reply:
-            return [label.expect(int) for label in reply["labels"].each()]
+                self._supports = protocol.names_in(reply["supports"], "predict")
+                self.lacks = (
+                    protocol.names_in(reply["without"]) if "without" in reply else frozenset()
+                )
+                self.settings = protocol.conventions_in(reply)
+            self.claims = self._supports - {"predict"}
+            self.takes = self.claims.intersection(VARIABLE)
 
     def fit(self, case: Case) -> Model:
-        self._start()
-        predict = self._predict if "predict" in self._supports else None
+        self.start()
+
+        @lru_cache(1)  # one reply holds both the labels and the shares
+        def answer(rows: tuple[Row, ...]) -> tuple[list[Any], list[Any]]:
+            with self._reply({"op": "predict", "X": rows}) as reply:
+                return protocol.predictions_in(reply)
+
         with self._reply(protocol.fit_request(case)) as reply:
-            is_bare = predict is not None and not reply.value
-            return Model(None if is_bare else protocol.tree_in(reply, case), predict)
-
-    def replay(self, case: Case, arguments: Mapping[str, Any]) -> str:
-        words = ["exactree", "check"]
-        for name, value in arguments.items():
-            flag = "--" + name.replace("_", "-")
-            words += [flag] if name == "strict" else [flag, _spelt(value)]
-        document = json.dumps(case.to_fields(), separators=(",", ":"))
-        return shlex.join([*words, "--case", document, "--", *self.words])
-
-
-def _spelt(value: Any) -> str:
-    """An option's value as the command line has it: lists by commas, a normal by colons."""
-    if not isinstance(value, list | tuple):
-        return str(getattr(value, "name", value))
-    return ",".join(":".join(map(str, v)) if isinstance(v, list | tuple) else str(v) for v in value)
+            if "predict" not in self._supports:
+                return Model(protocol.model_in(reply, case))
+            return Model(
+                protocol.model_in(reply, case) if reply.value else None,
+                lambda rows: answer(tuple(map(tuple, rows)))[0],
+                lambda rows: answer(tuple(map(tuple, rows)))[1],
+            )

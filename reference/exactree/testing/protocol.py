@@ -4,8 +4,11 @@ import math
 from typing import Any
 
 from exactree.builder import FIGURES, Sketch, build_tree, by_value, cut, leaf
+from exactree.dialects import resolve
 from exactree.errors import OptionError
 from exactree.testing.cases import Case
+from exactree.testing.examiner import as_options
+from exactree.testing.learner import Forest
 from exactree.testing.trial import known_names
 from exactree.tree import Tree
 from exactree.tree.fields import Fields
@@ -14,13 +17,23 @@ VERSION = 1
 HELLO = {"op": "hello", "version": VERSION}
 
 
-def supports_in(reply: Fields) -> set[str]:
-    """The features and options that the answer to `hello` lists, and "predict" if it does."""
-    names = {name.expect(str) for name in reply["supports"].each()}
+def names_in(words: Fields, *others: str) -> frozenset[str]:
+    """The features and options in a list of the answer to `hello`."""
+    names = frozenset(name.expect(str) for name in words.each())
     try:
-        return known_names(names - {"predict"}) | (names & {"predict"})
+        return names.intersection(others) | known_names(names.difference(others))
     except OptionError as error:
-        raise reply["supports"].error(str(error)) from None
+        raise words.error(str(error)) from None
+
+
+def conventions_in(reply: Fields) -> dict[str, Any]:
+    """The options that the answer to `hello` says the learner always follows.  [KIT-13]"""
+    conventions: dict[str, Any] = reply.get("conventions", dict, {})
+    try:
+        resolve("cart", **as_options(conventions))
+    except OptionError as error:
+        raise reply["conventions"].error(str(error)) from None
+    return conventions
 
 
 def fit_request(case: Case) -> dict[str, Any]:
@@ -32,6 +45,8 @@ def fit_request(case: Case) -> dict[str, Any]:
 def _figure(name: str, fields: Fields) -> Any:
     if name in {"counts", "shares"}:
         return [item.number() for item in fields.each()]
+    if name == "offered":
+        return [column.expect(int) for column in fields.each()]
     return fields.value if name == "name" else fields.number()
 
 
@@ -66,12 +81,43 @@ def _sketch(node: Fields, count: int) -> Sketch:
     return cut(feature, _threshold(node["threshold"]), *children, strict=strict, **said)
 
 
-def tree_in(reply: Fields, case: Case) -> Tree:
+def _edges(column: Fields) -> list[Any] | None:
+    return None if column.value is None else [edge.number() for edge in column.each()]
+
+
+def tree_in(reply: Fields, case: Case, *others: str) -> Tree:
     """The tree in the answer to `fit`. Nodes that the root does not reach are ignored.  [KIT-13]"""
-    reply.allow("nodes", "float32")
+    reply.allow("nodes", "float32", "edges", *others)
     if not (nodes := reply["nodes"].each()):
         raise reply["nodes"].error("there is no root")
     float32 = reply.get("float32", bool, False)
-    return build_tree(
-        0, case.X, case.y, describe=lambda index: _sketch(nodes[index], len(nodes)), float32=float32
-    )
+    edges = list(map(_edges, reply["edges"].each())) if "edges" in reply else None
+
+    def describe(index: int) -> Sketch:
+        return _sketch(nodes[index], len(nodes))
+
+    return build_tree(0, case.X, case.y, describe=describe, float32=float32, edges=edges)
+
+
+def model_in(reply: Fields, case: Case) -> Tree | Forest:
+    """The tree or the forest in the answer to `fit`.  [KIT-13] [KIT-14]"""
+    if "trees" not in reply:
+        return tree_in(reply, case)
+    reply.allow("trees", "vote", "max_features")
+    members = reply["trees"].each()
+    samples = [
+        [row.index(len(case)) for row in tree["sample"].each()]
+        if "sample" in tree
+        else range(len(case))
+        for tree in members
+    ]
+    vote: Any = reply.get("vote", str, "labels")
+    trees = [tree_in(tree, case, "sample") for tree in members]
+    return Forest(trees, samples, vote, reply.get("max_features", int, 0) or None)
+
+
+def predictions_in(reply: Fields) -> tuple[list[int], list[Any]]:
+    """The labels in the answer to `predict`, and the class shares if it has any."""
+    labels = [label.expect(int) for label in reply["labels"].each()]
+    rows = reply["shares"].each() if "shares" in reply else []
+    return labels, [[share.number() for share in row.each()] for row in rows]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from textwrap import indent
+from textwrap import indent, shorten
 from typing import Any
 
 from exactree.oracle import Finding, Verdict
@@ -13,6 +13,7 @@ from exactree.testing.cases import Case
 from exactree.tree import Tree
 
 SHOWN_TREE_NODES = 15
+SHOWN_CHARACTERS = 600
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,12 @@ class Fault:
         needs = ", ".join(sorted(self.case.needs))
         return f"{self.clause} with {needs}" if needs else self.clause
 
+    def fails(self, strict: bool) -> bool:
+        return strict or self.verdict in {Verdict.UNDECIDED, Verdict.VIOLATES}
+
     def _details(self) -> Iterator[tuple[str, object]]:
-        yield from self.case.to_fields().items()
+        for name, value in self.case.to_fields().items():
+            yield name, shorten(str(value), SHOWN_CHARACTERS, placeholder=" ... (see replay)")
         if (tree := self.finding.tree if self.finding else self.tree) is not None:
             is_small = tree.node_count <= SHOWN_TREE_NODES
             yield "tree", str(tree).partition("\n")[2] if is_small else repr(tree)
@@ -80,8 +85,8 @@ class Fault:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """The outcome of a search. Its parts mean what a `Report`'s do, and `expected` holds the
-    faults that the user listed."""
+    """The outcome of a search. `expected` holds the faults that the user listed, and `unchecked`
+    the inputs that the learner refused or was slow on. The rest mean what a `Report`'s do."""
 
     dialect: str
     examples: int  # the inputs that were judged
@@ -92,23 +97,27 @@ class Result:
     unchecked: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     strict: bool = False
+    waived: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()  # those of the plainest input, besides the dialect's own
+    shortfall: str = ""  # why too little was judged to mean anything, if so
+    conventions: Mapping[str, Any] = field(default_factory=dict)  # would explain every failure
+    stale: tuple[str, ...] = ()  # the expected failures that did not occur
+    reached: tuple[str, ...] = ()  # the clauses that some input put to the test
 
     @property
     def verdict(self) -> Verdict:
-        """The worst of any finding; undecided at best, if no input could be judged.  [KIT-12]"""
-        floor = Verdict.CONFORMS if self.examples else Verdict.UNDECIDED
+        """The worst of any finding; undecided at best, if too little was judged.  [KIT-12]"""
+        floor = Verdict.UNDECIDED if self.shortfall else Verdict.CONFORMS
         return max([floor, *(fault.verdict for fault in self.findings)], key=list(Verdict).index)
 
     @property
     def failures(self) -> tuple[Fault, ...]:
         """The faults that keep the result from being ok."""
-        if self.strict:
-            return self.findings + self.departures
-        return tuple(fault for fault in self.findings if fault.verdict is not Verdict.ROUNDING)
+        return tuple(fault for fault in self.findings + self.departures if fault.fails(self.strict))
 
     @property
     def ok(self) -> bool:
-        return self.examples > 0 and not self.failures
+        return not self.shortfall and not self.failures
 
     @property
     def exit_status(self) -> int:
@@ -126,11 +135,16 @@ class Result:
     def __str__(self) -> str:
         remarks = [
             *([f"used: {', '.join(self.supports)}"] if self.supports else []),
+            *([f"undecided: {self.shortfall}"] if self.shortfall else []),
+            *(f"waived: {what}" for what in self.waived),
             *(f"unchecked: {reason}" for reason in self.unchecked),
+            *([f"rules: {', '.join([self.dialect, *self.rules])}"] if self.rules else []),
             *(f"note: {note}" for note in self.notes),
         ]
         faults = map(str, self.findings + self.departures + self.expected)
-        return "\n\n".join([self.summary, *faults, "\n".join(remarks)]).rstrip()
+        options = ", ".join(f"{name}={value!r}" for name, value in self.conventions.items())
+        advice = f"\nconforms with {options}; if that is meant, say so to the check" * bool(options)
+        return "\n\n".join([self.summary + advice, *faults, "\n".join(remarks)]).rstrip()
 
     def __repr__(self) -> str:
         return f"<Result {self.summary}>"
@@ -149,6 +163,12 @@ class Result:
             "expected": [fault.to_fields() for fault in self.expected],
             "unchecked": list(self.unchecked),
             "notes": list(self.notes),
+            "waived": list(self.waived),
+            "rules": list(self.rules),
+            "shortfall": self.shortfall or None,
+            "conventions": dict(self.conventions),
+            "stale": list(self.stale),
+            "reached": list(self.reached),
         }
 
     def to_json(self) -> str:
@@ -161,3 +181,11 @@ class LearnerError(AssertionError):
     def __init__(self, result: Result) -> None:
         super().__init__(result)
         self.result = result
+
+
+class Interrupted(KeyboardInterrupt):
+    """A check was ended by a signal. The message is the report so far.  [KIT-17]"""
+
+    def __init__(self, result: Result, signal: int) -> None:
+        super().__init__(result)
+        self.result, self.signal = result, signal

@@ -1,17 +1,19 @@
 """Many inputs, and from all that they show, each distinct fault once."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count as count_from
 from itertools import takewhile
 from random import Random
 
 from exactree.dialect import Dialect
 from exactree.oracle import Verdict
-from exactree.testing.cases import Case
-from exactree.testing.examiner import TOO_SLOW, Examiner
-from exactree.testing.generation import SMALL_ROWS, fixed_width, random_case
+from exactree.testing.cases import SMALL_ROWS, Case
+from exactree.testing.examiner import TOO_SLOW, Examination, Examiner, absorbs_weight
+from exactree.testing.generation import fixed_width, random_case, row_count
+from exactree.testing.landmarks import LANDMARKS
 from exactree.testing.laws import LAWS, Law, law_faults
 from exactree.testing.results import Fault
 from exactree.testing.shrinking import FEW_ROWS, shrink, size
@@ -20,7 +22,9 @@ from exactree.testing.watching import HANG
 LISTED_ROWS = 8  # the most rows for a learner that has only `predict`
 FURTHER_STARTS = 8  # shrinking can get stuck, so a violation is shrunk from more inputs than one
 SHRINK_SECONDS = 20  # for each of them, however slow the learner
-MAX_HANGS = 4  # while shrinking, as each costs a whole timeout
+HUNG_TIMEOUTS = 12  # the search ends once its hangs have taken as long as so many timeouts
+LEAST_TIMEOUT = 0.2
+KEPT_PASSES = 100
 
 Input = tuple[Case, Sequence[Law]]
 
@@ -29,53 +33,103 @@ Input = tuple[Case, Sequence[Law]]
 class Search:
     examiner: Examiner
     dialect: Dialect
+    is_excused: Callable[[Fault], bool]
+    timeout: float
+    # Excused faults are kept apart, so that none can stand for one that is not.  [KIT-12]
     hits: dict[object, list[Fault]] = field(default_factory=lambda: defaultdict(list))
+    passes: deque[Case] = field(default_factory=lambda: deque(maxlen=KEPT_PASSES))
     unchecked: Counter[str] = field(default_factory=Counter)
+    waived: dict[str, None] = field(default_factory=dict)
+    reached: set[str] = field(default_factory=set)
     judged: int = 0
-    hangs: int = 0
+    telling: int = 0  # of those, the inputs with something to learn and no excused fault
+    has_split: bool = False
+    first_hang: Fault | None = None
+    hung: float = 0
+    slowest: float = 0
+    too_slow: list[Case] = field(default_factory=list)
+
+    def _landmarks(self, max_rows: int, listed: bool) -> Iterator[Case]:
+        supports, width = self.examiner.supports, fixed_width(self.dialect)
+        for case in LANDMARKS if "numeric" in supports else ():
+            fits = len(case) <= max_rows and width in (None, len(case.columns))
+            if fits and case.needs <= supports and not (listed and absorbs_weight(case)):
+                yield case
 
     def inputs(self, count: int, seed: int, max_rows: int, *, listed: bool) -> Iterator[Input]:
         """Until `count` are judged. Each follows from the seed and its number alone.  [KIT-2]"""
-        supports, *others, on_zeros = self.examiner.supports, *LAWS
-        for index in takewhile(lambda _: self.judged < count, range(2 * count)):
-            rows = min(3 + index // 8 + index**2 // 500, LISTED_ROWS if listed else max_rows)
-            rows = min(rows, SMALL_ROWS) if TOO_SLOW in self.unchecked else rows
-            random = Random(f"{seed} {index}")
-            case = random_case(random, supports, self.dialect, min(rows, max_rows), exact=listed)
+        *others, on_zeros = LAWS
+        wanted, most = self.judged + count, min(LISTED_ROWS, max_rows) if listed else max_rows
+        landmarks = dict(zip(count_from(1, 3), self._landmarks(most, listed), strict=False))
+        for index in takewhile(lambda _: self.judged < wanted, range(2 * count)):
+            random, supports, rows = Random(f"{seed} {index}"), self.examiner.supports, most
+            for slow in self.too_slow:
+                rows = min(rows, max(len(slow) // 4, SMALL_ROWS))
+                supports -= slow.needs & {"wide"}
+            rows = min(row_count(random, index), rows)
+            case = landmarks.get(index) or random_case(
+                random, supports, self.dialect, rows, listed=listed
+            )
             yield case, [on_zeros if "zero_weights" in case.needs else others[index % len(others)]]
 
-    def _faults(self, case: Case, laws: Sequence[Law], *, counts: bool = False) -> list[Fault]:
+    def examined(self, case: Case, laws: Sequence[Law]) -> Examination:
         found = self.examiner.examine(case)
-        faults = list(found.faults)
-        if counts:
-            self.judged += found.is_judged or bool(faults)
-            self.unchecked.update(found.unchecked)
-        for index, law in enumerate(laws if found.model and not faults else ()):
+        for index, law in enumerate(laws if found.model and not found.faults else ()):
             # A model lasts only until the next fit, and the law before has fitted its twin.
             current = self.examiner.examine(case) if index else found
-            faults += law_faults(self.examiner, current, law)
-        self.hangs += any(fault.clause == HANG for fault in faults)
-        return faults
+            found.faults += law_faults(self.examiner, current, law)
+        return found
+
+    def record(self, found: Examination) -> None:
+        """Count an input, and keep its first fault of each identity.  [KIT-12]"""
+        excused = list(map(self.is_excused, found.faults))
+        is_judged = found.is_judged or not all(excused)
+        self.judged += is_judged
+        self.telling += is_judged and not any(excused) and len(set(found.case.y)) > 1
+        self.has_split |= found.has_split
+        self.unchecked.update(found.unchecked)
+        self.waived |= dict.fromkeys(found.waived)
+        self.reached |= found.reached
+        self.too_slow += [found.case] * (TOO_SLOW in found.unchecked)
+        for identity, fault in {f.identity: f for f in reversed(found.faults)}.items():
+            self.hits[identity, self.is_excused(fault)].append(fault)
+        if is_judged and not found.faults and len(found.case) <= SMALL_ROWS:
+            self.passes.append(found.case)
+
+    @property
+    def has_given_up(self) -> bool:
+        return self.hung > HUNG_TIMEOUTS * self.timeout
+
+    def replay(self, cases: Iterable[Case]) -> None:
+        for case in cases:
+            self.record(self.examined(case, LAWS))
 
     def run(self, inputs: Iterable[Input]) -> None:
-        """Keep each input's first fault of each identity. A hang ends the search.  [KIT-5]"""
-        for case, laws in inputs:
-            faults = self._faults(case, laws, counts=True)
-            for identity, fault in {f.identity: f for f in reversed(faults)}.items():
-                self.hits[identity].append(fault)
-            if self.hangs:
-                return
+        """After a hang, wait only a few times as long as any answer has taken.  [KIT-5]"""
+        for case, laws in takewhile(lambda _: not self.has_given_up, inputs):
+            start = time.monotonic()
+            self.record(found := self.examined(case, laws))
+            seconds = time.monotonic() - start
+            if hangs := [fault for fault in found.faults if fault.clause == HANG]:
+                self.first_hang, self.hung = self.first_hang or hangs[0], self.hung + seconds
+                self.examiner.learner.timeout = self._short_timeout
+            elif not case.is_large and self.first_hang is None:
+                self.slowest = max(self.slowest, seconds)
+
+    @property
+    def _short_timeout(self) -> float:
+        return min(max(5 * self.slowest, LEAST_TIMEOUT), self.timeout)
 
     def _recur(self, fault: Fault, case: Case) -> Fault | None:
-        faults = self._faults(case, [law for law in LAWS if law.change == fault.kind])
+        faults = self.examined(case, [law for law in LAWS if law.change == fault.kind]).faults
         return next((f for f in faults if f.identity == fault.identity and f.case is case), None)
 
     def _shrunk(self, fault: Fault) -> Fault:
-        deadline, hangs = time.monotonic() + SHRINK_SECONDS, self.hangs + MAX_HANGS
+        deadline = time.monotonic() + SHRINK_SECONDS
         return shrink(
             fault,
             lambda case: self._recur(fault, case),
-            lambda: self.hangs >= hangs or time.monotonic() > deadline,
+            lambda: time.monotonic() > deadline,
             numeric="numeric" in self.examiner.supports,
             keep_width=fixed_width(self.dialect) is not None,
         )
@@ -89,7 +143,7 @@ class Search:
         spare = FURTHER_STARTS
         for hit in sorted(hits, key=lambda hit: size(hit.case)):
             known = [len(fault.case) for fault in best if fault.case.needs <= hit.case.needs]
-            if known and (not spare or min(known) <= 3):
+            if known and (not spare or min(known) <= 3 or hit.case.needs & {"long", "wide"}):
                 continue
             spare -= bool(known)
             rivals, best = sorted([*best, self._shrunk(hit)], key=lambda f: size(f.case)), []
@@ -98,12 +152,28 @@ class Search:
                     best.append(fault)
         return best
 
-    def _confirmed(self, fault: Fault) -> Fault:
+    def _confirmed(self, fault: Fault) -> Fault | None:
+        """Run it once more, afresh. Only a hang that outlasts the whole timeout is one."""
         self.examiner.learner.close()
-        recurs = fault.clause == HANG or self._recur(fault, fault.case) is not None
-        return replace(fault, recurs=recurs)
+        again = self._recur(fault, fault.case)
+        if fault.clause == HANG and again is None:
+            first = self.first_hang or fault
+            is_its_like = self.is_excused(first) == self.is_excused(fault)
+            return replace(first, recurs=first != fault) if is_its_like else None
+        return again or replace(fault, recurs=False)
 
-    def faults(self, *, shrunk: bool) -> list[Fault]:
-        if not shrunk:
-            return [min(hits, key=lambda hit: size(hit.case)) for hits in self.hits.values()]
-        return [self._confirmed(f) for hits in self.hits.values() for f in self._distinct(hits)]
+    def faults_as_found(self) -> list[Fault]:
+        return [
+            hits[0] if hits[0].clause == HANG else min(hits, key=lambda hit: size(hit.case))
+            for hits in self.hits.values()
+        ]
+
+    def shrunk_faults(self) -> list[Fault]:
+        distinct = [fault for hits in self.hits.values() for fault in self._distinct(hits)]
+        least: list[Fault] = []
+        for fault in sorted(distinct, key=lambda fault: size(fault.case)):
+            alike = [other for other in least if other.identity == fault.identity]
+            if not any(other.case.needs <= fault.case.needs for other in alike):
+                least.append(fault)
+        self.examiner.learner.timeout = self.timeout
+        return list(filter(None, map(self._confirmed, least)))

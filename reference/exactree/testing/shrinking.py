@@ -10,6 +10,8 @@ from exactree.testing.results import Fault
 
 # Up to this many rows, pairs are dropped and single cells are changed too.
 FEW_ROWS = 12
+MAX_RUNS = 48
+_AT_LEAST_TWO = {"min_split", "max_leaves", "max_bins"}
 
 
 def _clutter(cells: Sequence[Any]) -> tuple[int, float]:
@@ -46,6 +48,8 @@ def _fewer_needs(case: Case, numeric: bool) -> Iterator[Case]:
     if case.weights:
         yield replace(case, weights=None)
         yield replace(case, weights=[weight or 1 for weight in case.weights])
+    yield replace(case, y=[min(label, 1) for label in case.y])
+    yield replace(case, y=[label % 2 for label in case.y])
     columns = list(map(_ranked, case.columns))
     yield case.with_columns(columns)
     if numeric:
@@ -58,20 +62,32 @@ def _fewer_needs(case: Case, numeric: bool) -> Iterator[Case]:
     )
 
 
-def _fewer_rows(case: Case) -> Iterator[Case]:
-    rows, length = range(len(case)), len(case) // 2
+def _without_a_run(items: Sequence[Any]) -> Iterator[list[Any]]:
+    """Less a half, a quarter and so on. Of many short runs, only some are tried."""
+    length = len(items) // 2
     while length:
-        for start in rows[::length]:
-            yield case.take([*rows[:start], *rows[start + length :]])
+        starts = range(0, len(items), length)
+        for start in starts[:: 1 + len(starts) // MAX_RUNS]:
+            yield [*items[:start], *items[start + length :]]
         length //= 2
+
+
+def _fewer_rows(case: Case) -> Iterator[Case]:
+    rows = range(len(case))
+    yield from map(case.take, _without_a_run(rows))
     if len(case) <= FEW_ROWS:
-        for kept in combinations(rows, max(len(case) - 2, 1)):
-            yield case.take(kept)
+        yield from map(case.take, combinations(rows, max(len(case) - 2, 1)))
 
 
 def _fewer_columns(case: Case) -> Iterator[Case]:
-    for j in range(len(case.columns)) if len(case.columns) > 1 else ():
-        yield case.with_columns([*case.columns[:j], *case.columns[j + 1 :]])
+    """Drop columns; or, as a fault may need them to be there, blank them."""
+    columns = case.columns
+    yield from map(case.with_columns, _without_a_run(columns))
+    if "wide" in case.needs:
+        blanks = [["a" if j in case.nominal else 0.0] * len(case) for j in range(len(columns))]
+        varying = [j for j, column in enumerate(columns) if list(column) != blanks[j]]
+        for kept in _without_a_run(varying):
+            yield case.with_columns(c if j in kept else blanks[j] for j, c in enumerate(columns))
 
 
 def _each_changed(cells: Sequence[Any], values: Sequence[Any]) -> Iterator[list[Any]]:
@@ -82,13 +98,13 @@ def _plainer(case: Case) -> Iterator[Case]:
     for name, value in case.options.items():
         if isinstance(value, float) and (rounded := round(value, 2)):
             yield replace(case, options={**case.options, name: rounded})
-        elif isinstance(value, int) and value > (2 if name in {"min_split", "max_leaves"} else 1):
+        elif isinstance(value, int) and value > (2 if name in _AT_LEAST_TWO else 1):
             yield replace(case, options={**case.options, name: value - 1})
-    yield replace(case, y=[min(label, 1) for label in case.y])
     few = len(case) <= FEW_ROWS
     for j, column in enumerate(case.columns):
         plain: list[Cell] = ["a", "b"] if j in case.nominal else [0.0, 1.0, 2.0]
-        for changed in [_ranked(column), *_each_changed(column, plain * few)]:
+        cells = _each_changed(column, plain * (few and set(column) != {plain[0]}))
+        for changed in [_ranked(column), *cells]:
             yield case.with_columns([*case.columns[:j], changed, *case.columns[j + 1 :]])
     yield case.take(_in_order(case))
     yield from (replace(case, y=y) for y in _each_changed(case.y, [0, 1] * few))

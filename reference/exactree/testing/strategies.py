@@ -1,13 +1,13 @@
 """The kit's inputs as Hypothesis strategies, for properties of your own."""
 
 from collections.abc import Collection
-from functools import partial
+from random import Random
 from typing import Any
 
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.testing.cases import Case
-from exactree.testing.generation import random_case
+from exactree.testing.generation import random_case, usual_rows
 from exactree.testing.trial import known_names
 
 try:
@@ -26,5 +26,9 @@ def cases(
     """Inputs that use the named features and options; the dialect places the limits.  [KIT-2]"""
     rules, names = resolve(dialect, **options), known_names(supports)
     names |= set() if "nominal" in names else {"numeric"}
-    draw = partial(random_case, supports=names, dialect=rules, max_rows=max(max_rows, 2))
+
+    def draw(random: Random) -> Case:
+        rows = min(usual_rows(random), max(max_rows, 2))
+        return random_case(random, names | {"multiclass"}, rules, rows)
+
     return strategies.randoms(use_true_random=False).map(draw)

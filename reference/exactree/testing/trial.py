@@ -7,13 +7,15 @@ from typing import Any
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import ExactreeError, OptionError
-from exactree.testing.cases import FEATURES, Case, Cell
+from exactree.testing.cases import ASSUMED, FEATURES, Case, Cell
 from exactree.testing.estimators import PARAMETERS
-from exactree.testing.examiner import Examination, Examiner, answers, as_options, is_univariate
-from exactree.testing.generation import CHOICES, VARIABLE, fixed_width
-from exactree.testing.learner import Model
+from exactree.testing.examiner import Examination, Examiner, as_options
+from exactree.testing.generation import fixed_width
+from exactree.testing.learner import Forest, Model
+from exactree.testing.predictions import answers, is_univariate
+from exactree.testing.variation import CHOICES, VARIABLE
 from exactree.testing.watching import Misbehaviour
-from exactree.tree import Branch, Hyperplane, Stay, Tree
+from exactree.tree import Branch, Stay, Tree
 
 _LABELS = (0, 0, 0, 0, 1, 1, 1, 1)
 
@@ -41,7 +43,8 @@ def is_allowed(dialect: str | Dialect, options: dict[str, Any]) -> bool:
 
 
 def _routes_missing(model: Model) -> bool:
-    root = model.tree.nodes[0] if isinstance(model.tree, Tree) else None
+    tree = model.tree.trees[0] if isinstance(model.tree, Forest) else model.tree
+    root = tree.nodes[0] if isinstance(tree, Tree) else None
     return model.allows_missing or (isinstance(root, Branch) and root.missing != Stay())
 
 
@@ -61,13 +64,15 @@ class Trial:
             return replace(case, X=[[None] * len(case.columns), *case.X[1:]])
         if name in FEATURES:
             return replace(case, weights=[name == "weights", 2] + [1] * (len(case) - 2))
-        return replace(case, options={name: CHOICES[name][-1] if name in CHOICES else 0.125})
+        value = CHOICES[name][-1] if name in CHOICES else 0.125
+        return replace(case, options={name: 1 if name == "max_features" else value})
 
     def _works(self, name: str) -> bool:
         """Whether the learner takes a feature that it was not said to support."""
         case = self._example(name)
         try:
-            answers(self.examiner.fit(case), case.X, case)
+            if (model := self.examiner.fit(case)).predict is not None:
+                answers(model, case.X, case)
         except Misbehaviour as failure:
             if failure.refusal or failure.kind in {"TypeError", "NotImplementedError"}:
                 self.unchecked.append(f"{name}, as on a trial {failure}")
@@ -86,18 +91,6 @@ class Trial:
         except Misbehaviour:
             return False
 
-    def _is_oblique(self) -> bool:
-        """Whether it makes an oblique test where one alone divides the classes."""
-        if not is_univariate(self.dialect):
-            return True
-        X = [(a, b) for a in range(5) for b in range(5) if a != b]
-        try:
-            tree = self.examiner.fit(Case(X, [int(a > b) for a, b in X])).tree
-        except Misbehaviour:
-            return False
-        tests = [getattr(node, "test", None) for node in getattr(tree, "nodes", ())]
-        return any(isinstance(test, Hyperplane) and test.normal.axis is None for test in tests)
-
     def _offered(self) -> set[str]:
         examiner, dialect = self.examiner, self.dialect
         offered = {name for name in examiner.learner.offers if name in FEATURES + VARIABLE}
@@ -112,14 +105,20 @@ class Trial:
         """What the user or the learner says, and whatever else it offers and then takes."""
         examiner = self.examiner
         excluded = {*without, *examiner.options}
-        names = {"numeric", *said, *examiner.learner.claims} - excluded
+        names = {"numeric", *ASSUMED, *said, *examiner.learner.claims} - excluded
         for name in sorted(names.intersection(VARIABLE) - examiner.learner.takes):
             raise OptionError(f"the learner has no parameter for {name}")
         if self.model.tree is None:
-            excluded.add("max_leaves")
+            excluded |= {
+                "max_leaves",
+                "max_bins",
+                "max_features",
+            }  # no legal trees are listed for these
         names |= {name for name in sorted(self._offered() - names - excluded) if self._works(name)}
-        if "numeric" in names and "oblique" not in excluded and self._is_oblique():
+        if "numeric" in names and not is_univariate(self.dialect):
             names.add("oblique")
+        elif "oblique" in names:  # it has candidates of its own, even where it chose an axis
+            examiner.conventions = {"directions": "any"}
         has_numbers = bool({"numeric", "weights"} & names)
         if has_numbers and not {"extremes", "oblique"} & names and "extremes" not in excluded:
             is_unnamed = self.model.tree is None and examiner.dialect is None

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from exactree.errors import TreeError
 
@@ -19,6 +20,9 @@ class Misbehaviour(Exception):
     def __init__(self, clause: str, message: str, kind: str = "", *, refusal: bool = False) -> None:
         super().__init__(message)
         self.clause, self.kind, self.refusal = clause, kind, refusal
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.clause, str(self)), vars(self)
 
 
 class _Timeout(BaseException):
@@ -46,6 +50,24 @@ def _time_limit(seconds: float) -> Iterator[None]:
             signal.setitimer(
                 signal.ITIMER_REAL, max(due + start - time.monotonic(), 1e-6), interval
             )
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let SIGTERM act as Ctrl-C does, unless the program has a handler of its own.  [KIT-17]"""
+    is_main = threading.current_thread() == threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+
+    def interrupt(number: int, _: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager

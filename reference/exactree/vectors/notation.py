@@ -11,7 +11,8 @@ from exactree.dialect import Dialect
 from exactree.exact import Exact, Real, parse, simplest, spell
 from exactree.exact.roots import Root
 from exactree.oracle.observed import observe
-from exactree.tree import Branch, Grouping, Normal, ToChild, Tree, partition
+from exactree.tree import Branch, Grouping, Normal, ToChild, Tree
+from exactree.tree.descent import records_at_nodes
 
 Fields = dict[str, Any]
 
@@ -91,12 +92,7 @@ def condition_fields(branch: Branch, records: Records, rules: Dialect | None) ->
 
 def reaching(tree: Tree, data: Dataset) -> Iterator[Records]:
     """The records at each node, in preorder."""
-    records = {0: Records.of(data)}
-    for index, node in enumerate(tree.nodes):
-        yield records[index]
-        if isinstance(node, Branch):
-            parts = partition(records[index], node.test, node.missing)
-            records.update(zip(node.children, parts, strict=True))
+    return (records for _, records, _ in records_at_nodes(tree.nested(), Records.of(data)))
 
 
 def node_fields(tree: Tree, data: Dataset, rules: Dialect | None = None) -> list[Fields]:

@@ -8,13 +8,14 @@ import argparse
 import json
 from typing import Any
 
-from exactree.cli.output import add_output_argument, emit
+from exactree.cli.output import add_report_arguments, check_output, emit, wants_json
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.testing import Case, Command, check_learner
 from exactree.testing.cases import FEATURES
 from exactree.testing.checking import EXAMPLES as DEFAULT_EXAMPLES
 from exactree.testing.generation import MAX_ROWS
 from exactree.testing.learner import TIMEOUT
+from exactree.testing.results import Interrupted
 from exactree.tree.loading import parse_json
 
 EXAMPLES = """
@@ -39,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--without", help="features and options to leave out", **lists)
     add("--case", metavar="JSON", action="append", help="run this input in place of a search")
     add("--expect", metavar="NAME=REASON", action="append", default=[], help="a known fault")
+    add("--failures", metavar="FOLDER", help="run the inputs in it first, and add new failures")
     add("--strict", action="store_true", help="fail on rounding and on departures too")
-    add("--format", choices=["text", "json"], default="text")
-    add_output_argument(parser)
+    add_report_arguments(parser)
     add_dialect_arguments(parser)
     parser.set_defaults(dialect=None)  # cart, but not by the user's word  [KIT-3]
 
@@ -55,21 +56,27 @@ def _typed(value: Any) -> Any:
 
 
 def run(args: argparse.Namespace) -> int:
+    check_output(args)
     cases = args.case and [Case.from_fields(parse_json(text, "case")) for text in args.case]
     options = {name: _typed(value) for name, value in dialect_options(args).items()}
-    result = check_learner(
-        Command(args.command),
-        args.dialect,
-        supports=args.supports,
-        without=args.without,
-        examples=args.examples,
-        max_rows=args.max_rows,
-        timeout=args.timeout,
-        cases=cases,
-        expected_failures=dict(entry.partition("=")[::2] for entry in args.expect),
-        strict=args.strict,
-        must_pass=False,
-        **options,
-    )
-    emit(result.to_json() if args.format == "json" else str(result), args.output)
-    return result.exit_status
+    try:
+        result = check_learner(
+            Command(args.command),
+            args.dialect,
+            supports=args.supports,
+            without=args.without,
+            examples=args.examples,
+            max_rows=args.max_rows,
+            timeout=args.timeout,
+            cases=cases,
+            expected_failures=dict(entry.partition("=")[::2] for entry in args.expect),
+            failures=args.failures,
+            strict=args.strict,
+            must_pass=False,
+            **options,
+        )
+        status = result.exit_status
+    except Interrupted as stop:
+        result, status = stop.result, 128 + stop.signal
+    emit(result.to_json() if wants_json(args) else str(result), args.output)
+    return status
