@@ -7,7 +7,7 @@ bound covers. The fast search's proofs use none of this.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -43,8 +43,10 @@ class Number:
     def rounded(self):
         if self.roundings is not None:
             return self
-        root, power = sympy.factor(self.exact).as_base_exp()
-        assert power == 2 or symbolic.is_nonnegative(root**power)
+        if not symbolic.is_nonnegative(self.exact):  # then it must be a square, times a constant
+            constant, factors = sympy.factor_list(self.exact)
+            assert constant > 0
+            assert all(power == 2 for _, power in factors)
         return Number(self.node, self.exact, self.exact, 1)
 
     def __add__(self, other):
@@ -77,6 +79,8 @@ class Number:
         return self.node.number(other) / self
 
     def __pow__(self, power):
+        if self.roundings is None:
+            return self.node.whole(self.exact**power)
         roundings = power * self.roundings + LIBM
         return Number(self.node, self.exact**power, self.size**power, roundings)
 
@@ -100,6 +104,11 @@ class Number:
             return False
         return self.node.case.exceeds(self.exact, self.node.number(other).exact)
 
+    def __ge__(self, other):
+        """Taken as true, and noted."""
+        self.node.compared.append(self - other)
+        return True
+
     def __lt__(self, other):
         return self.node.number(other) > self
 
@@ -110,6 +119,7 @@ class Node:
 
     weight: sympy.Expr
     case: symbolic.Case | None = None
+    compared: list = field(default_factory=list)
 
     def whole(self, expression):
         exact = sympy.expand(expression)
@@ -123,6 +133,10 @@ class Node:
             return value
         exact = sympy.Rational(Fraction(value))
         return Number(self, exact, abs(exact), 0 if isinstance(value, float) else None)
+
+    def double(self, expression):
+        """A float that holds its value exactly."""
+        return Number(self, expression, expression, 0)
 
     def float(self, value):
         return self.number(value).rounded()

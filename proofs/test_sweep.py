@@ -4,7 +4,12 @@ Their own functions run on the numbers of rounding.py. Each result then has an e
 compared with the criteria, and a bound on its error, which is compared with SWEEP-3's e.
 """
 
+import ast
+import inspect
+import textwrap
+from collections import defaultdict
 from functools import cache
+from operator import mul
 from types import SimpleNamespace
 from unittest import mock
 
@@ -13,10 +18,12 @@ import sympy
 
 import exactree as et
 from exactree import criteria
+from exactree.capacity import MAX_ROWS
 from exactree.criteria import CRITERIA, GAIN_RATIO, GINI, Criterion, parent_of
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.oracle import statistics
+from exactree.oracle.bars import Bars
 from exactree.oracle.statistics import ClassWeights
 from exactree.oracle.sweep import Sweep
 from exactree.partitions import sides
@@ -118,14 +125,13 @@ def test_the_running_gini_of_two_classes():
     assert is_within_e(gain, 2, node.weight)
 
 
+@thorough
 @pytest.mark.clause("SWEEP-2", "SWEEP-3")
-@pytest.mark.parametrize(
-    ("labels", "classes"), [((0, 1), 2), pytest.param((0, 1, 0), 2, marks=thorough)]
-)
-def test_the_running_error(labels, classes):
+@pytest.mark.parametrize("labels", [(0, 1), (0, 1, 0)])
+def test_the_running_error(labels):
     """For all whole weights of 2 classes, each score is exactly the gain times W, and is a whole
     number until it is converted."""
-    order, weights, totals, tables = moves(labels, classes)
+    order, weights, totals, tables = moves(labels, 2)
     for step, counts in enumerate(tables):
         for case in cases():
             node = Node(sum(totals), case)
@@ -156,6 +162,82 @@ def test_the_running_entropy(labels, classes):
             lasting.append(len(gain.slips) - len(gains[moved - 2].slips))
             assert is_nonnegative(15 * weight - (gain.error - gains[moved - 2].error))
     assert set(lasting) <= {2}
+
+
+def run_part(method, kind, names):
+    """Run the body of a method's first `if` or `for`, or its `return`, on any state."""
+    body = ast.parse(textwrap.dedent(inspect.getsource(method))).body[0].body
+    part = next(statement for statement in body if isinstance(statement, kind))
+    if kind is ast.Return:
+        return eval(ast.unparse(part.value), names)
+    return exec(ast.unparse(part.body), names)
+
+
+def at_a_position(counts):
+    """A node of unit weights, and the names that `Bars` has where these counts are on each side."""
+    node, (least,) = Node(sum(map(sum, counts))), positive("least", 1)
+    n, left = node.wholes([node.weight, sum(counts[0])])
+    names = {"self": SimpleNamespace(), "n": n, "left": left, "least": node.double(least)}
+    same = dict.fromkeys(["float", "int", "len", "sqrt"], lambda x: x)
+    names |= same | {"order": n, "range": lambda *_: [left]}
+    return node, names, least, node.weight * criteria.gain(counts, criteria.gini)
+
+
+@pytest.mark.clause("SWEEP-4")
+def test_the_bar_of_two_classes():
+    """For all counts on either side: D² less the bar's square is the score less s, times nlr/2.
+    The square takes 7 roundings, and 2 more from the root; the score takes one."""
+    counts = table(2, 2)
+    node, names, least, score = at_a_position(counts)
+    run_part(Bars._of_two, ast.If, names)
+    steps = statistics.gini_steps(*parent_of(counts))
+    D, (square,) = sum(map(mul, steps, counts[0])), names["self"]._bars
+    factor = node.weight * sum(counts[0]) * sum(counts[1]) / 2
+    assert is_zero(D**2 - square.exact - (score - least) * factor)
+    assert (square.roundings, square.size) == (7, square.exact)
+    names |= {"cuts": [names["left"]], "sums": defaultdict(lambda: node.whole(D))}
+    ((found, _),) = run_part(Bars._of_two, ast.Return, names)
+    assert is_zero(found.exact - score)
+    assert found.roundings == 1
+
+
+@pytest.mark.clause("SWEEP-4")
+@pytest.mark.parametrize("classes", [pytest.param(3, marks=thorough), 2])
+def test_the_bar_of_many_classes(classes):
+    """For all counts on either side, of 2 classes (thorough: 3): a move keeps the sums ΣL² and
+    2ΣLT, which doubles hold exactly; what is set against the bar exceeds it by the score less s,
+    times lr; and that and the score each take at most 12 roundings, on a size of 4n² + s."""
+    before, right = table(2, classes)
+    counts = [[before[0] + 1, *before[1:]], right]
+    node, names, least, score = at_a_position(counts)
+    totals, n, lr = parent_of(counts), node.weight, sum(counts[0]) * sum(right)
+
+    def state(left):
+        sums = sum(map(mul, left, left)), 2 * sum(map(mul, left, totals))
+        return [*sums, *[2 * count + 1 for count in left]]
+
+    names |= {"totals": node.wholes(totals), "label": 0, "found": []}
+    run_part(Bars._of_many, ast.If, names)
+    names["squares"], names["products"], *names["odd"] = map(node.double, state(before))
+    names |= {"bar": names["self"]._bars[0], "doubled": names["self"]._doubled}
+    run_part(Bars._of_many, ast.For, names)
+    after = [names["squares"], names["products"], *names["odd"]]
+    assert all(is_zero(a.exact - b) for a, b in zip(after, state(counts[0]), strict=True))
+    assert 2 * MAX_ROWS**2 < 2**53
+    (excess,), ((found, _),) = node.compared, names["found"]
+    assert is_zero(excess.exact / lr - (score - least))
+    assert is_zero(found.exact - score)
+    assert max(excess.roundings, found.roundings) <= 12
+    for size in (excess.size / lr - least, found.size):
+        assert is_nonnegative(4 * n * sum(counts[0]) / sum(right) - size)  # and l/r < n
+
+
+@pytest.mark.clause("SWEEP-4")
+def test_the_bound_covers_the_bars():
+    """For any n and B: 12 roundings on a size of 4n² + s, for a score s ≤ n, are within 75un², and
+    that is under an eighth of e·n."""
+    (n,) = positive("n", 1)
+    assert is_nonnegative(allowed_error(n) * n / 8 - 75 * U * n**2)
 
 
 def rough(criterion, counts, aside, case):
@@ -262,7 +344,7 @@ PROOFS = {
     statistics.gini_factors: test_the_running_gini_of_two_classes,
     statistics.gini_steps: test_the_running_gini_of_two_classes,
     statistics.entropy_gains: lambda: test_the_running_entropy((0, 1, 0), 2),
-    statistics.error_gains: lambda: test_the_running_error((0, 1), 2),
+    statistics.error_gains: lambda: test_the_running_error((0, 1)),
     sides.gini_mass: lambda: test_a_mass_of_the_partitions("gini", 2),
     sides.entropy_mass: lambda: test_a_mass_of_the_partitions("entropy", 2),
     sides.error_mass: lambda: test_a_mass_of_the_partitions("error", 2),

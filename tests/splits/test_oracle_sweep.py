@@ -10,12 +10,13 @@ from hypothesis import given, settings
 import exactree as et
 from exactree.candidate import optimal
 from exactree.conventions import BestChild, SetAside
-from exactree.criteria import CRITERIA
+from exactree.criteria import CRITERIA, GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
+from exactree.oracle.bars import Bars
 from exactree.oracle.sweep import SWEEP, Sweep
-from exactree.splits import Definition, candidate_features, spelled_out
+from exactree.splits import Definition, candidate_features, candidates, spelled_out
 from exactree.tree import Normal
 from exactree.two_stage import DEFINITION, induce
 from tests.strategies import mixed_data, seeds, some_options
@@ -88,3 +89,16 @@ def test_plain_losers_are_discarded(name):
     root, rules = Records.of(et.as_dataset(X, y)), Dialect(criterion=CRITERIA[name])
     every = Definition(root).contenders([Normal.along(0)], rules)
     assert Sweep(root).contenders([Normal.along(0)], rules) == optimal(every, rules.criterion)
+
+
+@pytest.mark.clause("SWEEP-4")
+@pytest.mark.parametrize("classes", [2, 3, 7])
+def test_the_positions_that_reach_a_bar(classes):
+    source, rows = random.Random(classes), range(40)
+    root = Records.of(et.as_dataset([[r] for r in rows], [source.randrange(classes) for _ in rows]))
+    scores = [40 * split.score(GINI) for split in candidates(root, Normal.along(0), Dialect())]
+    bars = Bars.of(root, GINI)
+    for least in sorted(filter(None, scores), reverse=True):  # the bars are set anew as it falls
+        found = {cut: score for score, cut in bars.reaching(rows, least - bars.error)}
+        expected = {cut: score for cut, score in enumerate(scores, 1) if score >= least}
+        assert found == pytest.approx(expected, rel=0, abs=bars.error)
