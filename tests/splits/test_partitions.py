@@ -4,25 +4,27 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
+from statistics import mode
 
 import pytest
 
 import exactree as et
 from exactree import criteria
+from exactree.builder import build_tree, by_value, leaf
 from exactree.candidate import optimal
 from exactree.conventions import BestChild, SetAside
 from exactree.criteria import CRITERIA, GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.errors import CapacityError
-from exactree.partitions import grouping_contenders, search, separable, sides
+from exactree.partitions import bounding, grouping_contenders, search, separable, sides
 from exactree.splits import candidates, spelled_out
 
 # Small columns take the paths of large ones under these settings.
 PATHS = {
     "as shipped": {},
     "lines": {(separable, "FEWEST_FOR_LINES"): 0},
-    "no tight sides": {(search, "SMALL_SIDES_PER_VALUE"): 0},
+    "bounds": {(search, "SMALL_SIDES_PER_VALUE"): 0, (bounding, "SMALLEST_BLOCK"): 2},
 }
 
 
@@ -32,6 +34,13 @@ def column_of(table):
         (v, c) for v, counts in enumerate(table) for c, n in enumerate(counts) for _ in range(n)
     ]
     return et.as_dataset([[v] for v, _ in cells], [c for _, c in cells], nominal=[0])
+
+
+def stump_of(data, column, values):
+    """These values against the others, with a majority at each leaf."""
+    rows = list(zip(data.table.columns[column], data.labels, strict=True))
+    a, b = (mode([y for x, y in rows if (x in values) == inside]) for inside in (True, False))
+    return build_tree(by_value(column, {tuple(values): leaf(a), ...: leaf(b)}), data)
 
 
 def random_table(seed, values, classes, most):
@@ -98,6 +107,7 @@ def test_floats_as_bad_as_their_bound_lose_no_winner(examples, monkeypatch):
 
         return with_error
 
+    monkeypatch.setattr(bounding, "SMALLEST_BLOCK", 2)
     monkeypatch.setattr(search, "rough_error", lambda rows, weight: error)
     monkeypatch.setitem(sides.MASSES, criteria.gini, blurred(sides.gini_mass))
     monkeypatch.setitem(sides.MASSES, criteria.entropy, blurred(sides.entropy_mass))
@@ -241,3 +251,39 @@ def test_past_its_budget_the_search_refuses_unless_the_definition_would_not(monk
     assert et.fit(column_of(random_table(0, 16, 4, 9)), max_depth=1).leaf_count == 2
     with pytest.raises(CapacityError, match=r"'x0' has 17 values.* 50 steps.*multiway"):
         et.fit(column_of(random_table(0, 17, 4, 9)), max_depth=1)
+
+
+@pytest.mark.clause("SPLIT-7", "SPLIT-12")
+def test_a_column_that_cannot_win_is_not_searched_to_the_end(monkeypatch):
+    monkeypatch.setattr(search, "MAX_PARTITION_STEPS", 2000)
+    each_alone = random_table(0, 36, 8, 5)
+    root = Records.of(column_of(each_alone))
+    assert grouping_contenders(root, 0, Dialect(), least=0.7 * GINI.score(each_alone)) == []
+    with pytest.raises(CapacityError):
+        grouping_contenders(root, 0, Dialect())
+
+
+@pytest.mark.clause("SPLIT-7", "SPLIT-12", "SWEEP-1")
+def test_the_audit_of_a_column_past_the_budget(monkeypatch):
+    monkeypatch.setattr(search, "MAX_PARTITION_STEPS", 50)
+    source = random.Random(0)
+    y = [source.randrange(4) for _ in range(200)]
+    X = [[int(label == 0), row % 2, source.randrange(20)] for row, label in enumerate(y)]
+
+    def findings(column, X):
+        data = et.as_dataset(X, y, nominal=[0, 1, 2])
+        report = et.audit(stump_of(data, column, [0]), data, max_depth=1)
+        return [(finding.verdict, finding.clause) for finding in report.findings]
+
+    assert findings(0, X) == []  # it sets a class apart, which no grouping of the noise can match
+    assert findings(1, X) == findings(2, X) == [("violates", "GAIN-4")]
+    assert findings(1, [[b, b, c] for _, b, c in X]) == [("undecided", "SPLIT-7")]
+
+
+@pytest.mark.clause("SPLIT-13", "SWEEP-1")
+def test_the_audit_does_not_list_the_ties_of_classification_error():
+    # The 40 even values may go either way, so 2⁴⁰ partitions get the same 46 rows right.
+    data = column_of([(3, 0), (0, 3)] + [(1, 1)] * 40)
+    for values, is_legal in [([0, 7], True), ([7], False)]:
+        report = et.audit(stump_of(data, 0, values), data, criterion="error", max_depth=1)
+        assert report.verdict == ("conforms" if is_legal else "violates")

@@ -1,5 +1,5 @@
 """The exact search of a nominal attribute's binary partitions, for `fit` and the audit alike."""
 
-from exactree.partitions.search import grouping_contenders
+from exactree.partitions.search import cheapest_first, grouping_contenders
 
-__all__ = ["grouping_contenders"]
+__all__ = ["cheapest_first", "grouping_contenders"]

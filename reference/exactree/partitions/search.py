@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, repeat
 from operator import eq
 
-from exactree.candidate import Split
+from exactree.candidate import Feature, Split
 from exactree.capacity import MAX_ENUMERATED_VALUES
 from exactree.criteria import rough_error
 from exactree.data import Records
@@ -32,6 +32,18 @@ CLASSES_PER_STEP = 16
 SMALL_SIDES_PER_VALUE = 100
 # Of the tight sides with one table, twice this many are listed, where the definition cannot be.
 LISTED_TIES = 32
+
+
+def cheapest_first(features: Sequence[Feature], records: Records) -> Iterable[tuple[int, Feature]]:
+    """With their places: the normals, and then the attributes by their number of values.
+
+    The best score so far can then spare the hardest searches.  [SPLIT-12]
+    """
+    if not records.data.table.categorical:
+        return enumerate(features)
+    attributes = records.data.table.attributes
+    sizes = [len(attributes[each].values) if isinstance(each, int) else 0 for each in features]
+    return sorted(enumerate(features), key=lambda pair: sizes[pair[0]])
 
 
 def grouping_contenders(
