@@ -15,12 +15,13 @@ Shares = Sequence[Sequence[float]]
 
 def mean_shares(trees: Sequence[Tree], table: Table) -> list[list[float]]:
     """Each row's class shares, as the mean of those that the trees give it."""
-    totals = [[0.0] * len(trees[0].schema.classes)] * len(table)
+    totals: list[list[float]] = [[]] * len(table)
     for tree in trees:
         for index, rows, part in arrivals(tree, table):
-            vote = [float(part * share) / len(trees) for share in shares_at(tree, index)]
+            weight = float(part) / len(trees)
+            vote = [weight * float(share) for share in shares_at(tree, index)]
             for row in rows:
-                totals[row] = list(map(add, totals[row], vote))
+                totals[row] = list(map(add, totals[row], vote)) if totals[row] else vote
     return totals
 
 
@@ -68,5 +69,7 @@ def _likeliest(classes: Sequence[Label], shares: Sequence[float], error: float) 
 
 
 def _is_close(given: Sequence[float], true: Sequence[float], error: float) -> bool:
+    if given == true:
+        return True
     pairs = zip(given, true, strict=False)
     return len(given) == len(true) and all(abs(a - b) <= error for a, b in pairs)
