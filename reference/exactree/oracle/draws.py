@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from exactree.candidate import Feature, Objection, Split, beaten_by
+from exactree.candidate import Feature, Objection, Split, beaten_by, optimal
 from exactree.dialect import Dialect
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.sweep import Sweep
@@ -116,7 +116,11 @@ def _offers(
                     _bar(visit, None, rules), 0
                 )
             yield offers[0] if wins else None, chance or float(not is_clear)
-        elif chance < 1 and (lead := beaten_by(offers, own, criterion, "DRAW-2")):
+        elif chance == 1 or not offers:
+            yield None, chance or 1.0
+        elif search is sweep and sweep.leads(offers[0], own, rules, float(error)):
+            yield optimal(offers, criterion)[0], chance
+        elif lead := beaten_by(offers, own, criterion, "DRAW-2"):
             yield lead.better, chance or float(lead.gap is None or lead.gap <= error)
         else:
             yield None, chance or 1.0

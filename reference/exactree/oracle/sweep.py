@@ -191,6 +191,13 @@ class Sweep:
             share = sum([width for each, _, _, width in draws if each <= most]) / span
         return [] if score == -math.inf else list(_splits(orderings[j], [cut], statistic)), share
 
+    def leads(self, split: Split, rival: Split, rules: Dialect, lead: float) -> bool:
+        """Whether floats alone show that a split beats its rival by more than `lead`.  [SWEEP-3]"""
+        if (statistic := self._statistic(rules)) is None:
+            return False
+        least = statistic.score(rival) + 2 * statistic.error + 2 * lead * statistic.unit
+        return statistic.score(split) > least
+
     def known(self, normal: Normal) -> tuple[int, int]:
         _, order = self._sorted(normal)
         return len(order), self.records.weigh(order)
