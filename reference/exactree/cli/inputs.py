@@ -128,11 +128,13 @@ def tree_bytes(path: str) -> bytes:
         is_too_large = os.fstat(file.fileno()).st_size > MAX_TREE_BYTES
         if is_too_large or len(content := file.read(MAX_TREE_BYTES + 1)) > MAX_TREE_BYTES:
             raise CapacityError(f"the tree is past the limit of {MAX_TREE_BYTES:,} bytes")
+    if not content.strip():
+        raise TreeError("the file is empty")
     return content
 
 
 def tree_from_json(content: bytes) -> Tree:
-    if content.strip() and b"{" not in content.lstrip()[:12]:
+    if b"{" not in content.lstrip()[:12]:
         raise TreeError("this is not JSON, which a tree needs to be loaded; see fit --format json")
     return Tree.from_json(content)
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from exactree.candidate import Objection
-from exactree.exact import Exact, Rational, distance
+from exactree.exact import Exact, Rational, distance, spell
 from exactree.oracle.findings import Finding, Verdict, with_decimal
 from exactree.oracle.noise import TOO_WIDE, is_large
+from exactree.oracle.observed import observe
 from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Node, Stated
+from exactree.tree.rounded import Rounded
 from exactree.tree.text import shown, shown_counts
 
 # What a figure is, its stored value, its true value, and the float error that it may have.
@@ -71,6 +73,10 @@ def _stated_figures(visit: Visit, stated: Stated) -> Iterator[Figure]:
     if stated.impurity is not None and records:
         error = noise.impurity(records, criterion) + stated.resolution
         yield "impurity", stated.impurity, criterion.impurity(records.scaled_counts), error
+    if stated.gain is not None and isinstance(node := visit.node, Branch) and records:
+        split = observe(node.test, node.missing, records, visit.rules).split
+        error = noise.score(records, criterion) + stated.resolution
+        yield "gain", stated.gain, split.score(criterion) if split else 0, error
 
 
 def _figures(visit: Visit) -> Iterator[Figure]:
@@ -81,20 +87,28 @@ def _figures(visit: Visit) -> Iterator[Figure]:
         yield from _stated_figures(visit, node.stated)
 
 
+def _written(figure: Rational) -> str:
+    if isinstance(figure, Rounded):
+        return figure.digits
+    is_typed_fraction = "/" in spell(figure) and figure.denominator < 10**6
+    return str(figure) if is_typed_fraction else repr(float(figure)).removesuffix(".0")
+
+
 def figure_findings(visit: Visit) -> Iterator[Finding]:
     """Each stored figure is true, to within float error. One finding covers a node.  [AUD-3]"""
     for what, stored, true, error in _figures(visit):
         if stored == true:
             continue
         gap, verdict = distance(true, stored), Verdict.VIOLATES
+        if isinstance(stored, Rounded) and gap <= stored.resolution:
+            continue
         if gap <= error:
             resolution = visit.node.stated.resolution if visit.node.stated else 0
-            unit = visit.records.weight if what.startswith(("share", "impurity")) else 1
+            unit = visit.records.weight if what.startswith(("share", "impurity", "gain")) else 1
             if not visit.noise.weight or not is_large((gap - resolution) * unit, visit.records):
                 continue
             verdict = Verdict.UNDECIDED
-        written = repr(float(stored)).removesuffix(".0")
-        message = f"the stored {what} is {written}; the rows give {with_decimal(true)}"
+        message = f"the stored {what} is {_written(stored)}; the rows give {with_decimal(true)}"
         message += TOO_WIDE * (verdict is Verdict.UNDECIDED)
         yield visit.finding(verdict, Objection("AUD-3", message, gap=gap))
         return

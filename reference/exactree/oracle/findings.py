@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from exactree.criteria import Criterion
 from exactree.data import Counts, Label
-from exactree.exact import Exact, Real, simplest, spell
+from exactree.exact import Exact, Rational, Real, simplest, spell
 from exactree.tree import Tree
 from exactree.tree.text import shown, shown_counts
 
@@ -46,6 +47,8 @@ class Evidence:
     test: str
     table: tuple[Counts, ...]
     score: Exact
+    aside: Rational = 0  # the weight that lacks the value, and is in no child
+    criterion: Criterion | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         table = " | ".join(map(shown_counts, self.table))

@@ -38,7 +38,8 @@ class Visit:
     def _evidence(self, split: Split, test: Condition, route: Route, rule: Criterion) -> Evidence:
         words = outcomes(test, route, self.tree.attributes)
         table = tuple(map(self.records.unscaled, split.table))
-        return Evidence(" | ".join(words) if len(words) > 2 else words[0], table, split.score(rule))
+        shown, aside = words if len(words) > 2 else words[:1], self.records.unscaled([split.aside])
+        return Evidence(" | ".join(shown), table, split.score(rule), aside[0], rule)
 
     def _witness(self, split: Split, criterion: Criterion) -> Evidence:
         """A better split, counted again by routing the rows through its test.  [AUD-6]"""

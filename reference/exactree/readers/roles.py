@@ -29,6 +29,10 @@ def some(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
 
 
+def _loose(name: str) -> str:
+    return folded(name.replace("_", " "))  # LightGBM writes an underscore for each space
+
+
 class Header:
     """Finds a column by its name as written or, if that names only one, in any letter case."""
 
@@ -37,14 +41,14 @@ class Header:
         self.names = [a or b for a, b in zip(written, default_names(len(written)), strict=True)]
         self._exact = {name: j for j, name in enumerate(self.names)}
         self._folded: dict[str, int | None] = {}
-        for j, name in enumerate(map(folded, self.names)):
+        for j, name in enumerate(map(_loose, self.names)):
             self._folded[name] = None if name in self._folded else j
         for name, count in Counter(self.names).items():
             if count > 1:
                 raise DataError(f"the header has {count} columns named {name!r:.60}; rename them")
 
     def find(self, name: str) -> int | None:
-        return self._exact.get(name, self._folded.get(folded(name)))
+        return self._exact.get(name, self._folded.get(_loose(name)))
 
     def index(self, column: Column) -> int:
         found = self.find(column) if isinstance(column, str) else None

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import Rational, rational
+from exactree.tree.rounded import Rounded
 
 Value = TypeVar("Value")
 
@@ -53,10 +54,11 @@ class Fields:
             raise self.error(f"expected an index below {count}, found {index}")
         return index
 
-    def number(self) -> Rational:
+    def number(self, *, may_be_rounded: bool = False) -> Rational:
         if type(self.value) not in {str, int, float}:
             raise self.error(f"expected a number, found {type(self.value).__name__}")
         try:
-            return rational(self.value)
+            is_rounded = may_be_rounded and str(self.value).startswith("~")
+            return Rounded(self.value[1:]) if is_rounded else rational(self.value)
         except ExactreeError as error:
             raise self.error(str(error)) from None

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from typing import Any
 
 from exactree.data import Attribute
-from exactree.exact import spell
+from exactree.exact import Rational, spell
 from exactree.tree.conditions import Condition, Grouping
 from exactree.tree.missing import Route, Spread, Stay, ToChild
 from exactree.tree.nodes import Branch, Node, Stated
 from exactree.tree.normal import Normal
+from exactree.tree.rounded import Rounded
 from exactree.tree.structure import Structure
 
 FORMAT = "exactree-tree"
@@ -48,11 +49,15 @@ def _route(route: Route) -> Any:
     return {"surrogates": tests, "fallback": _route(route.fallback), **later}
 
 
+def _figure(number: Rational) -> str:
+    return f"~{number.digits}" if isinstance(number, Rounded) else spell(number)
+
+
 def _stated(stated: Stated) -> dict[str, Any]:
     def figure(name: str, value: Any) -> Any:
         if name in {"name", "rows", "offered"}:
             return list(value) if name == "offered" else value
-        return list(map(spell, value)) if isinstance(value, tuple) else spell(value)
+        return list(map(_figure, value)) if isinstance(value, tuple) else _figure(value)
 
     return {
         name: figure(name, value) for name, value in asdict(stated).items() if value is not None
