@@ -34,4 +34,4 @@ class WorkerError(OSError):
 
 
 class DataWarning(UserWarning):
-    """Some of the rows were left out."""
+    """Some of the rows were left out, or a file's encoding was guessed."""

@@ -108,15 +108,14 @@ def with_figure(figure):
         *("[2, 3] entropy=0.971, gain=0.97", "information gain = 0.9710", "impurity=0.971"),
     ],
 )
+@pytest.mark.clause("AUD-3")
 def test_a_figure_is_right_to_its_digits(figure):
-    """[AUD-3]"""
     assert mark(with_figure(figure), WEATHER, dialect="id3").ok
 
 
 @pytest.mark.parametrize("digits", ["0.970", "0.972", "0.9", "1", "1.00", "0.97096", "33/34"])
 @pytest.mark.parametrize(("name", "what"), [("entropy", "impurity"), ("gain", "gain")])
 def test_a_wrong_figure_is_quoted_as_it_was_typed(name, what, digits):
-    """[AUD-3]"""
     (finding,) = mark(with_figure(f"{name}={digits}"), WEATHER, dialect="id3").findings
     assert finding.message.startswith(f"the stored {what} is {digits}; the rows give")
 

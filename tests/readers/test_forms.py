@@ -16,6 +16,8 @@ from exactree.capacity import MAX_NOMINAL_VALUES
 from exactree.data import Attribute
 from exactree.errors import DataError, DataWarning
 
+pytestmark = pytest.mark.filterwarnings("ignore:encoding.*which reads")
+
 CLEAN = """\
 city,income,rate,paid
 Zürich,1250,0.5,no
@@ -100,17 +102,25 @@ CHINESE = ["是 否", "男 女", "喆 镕基", "張三 李四"]
     + [(name, [*LATIN, *CHINESE, "✓ ✗", "да нет"]) for name in ["utf-8", "utf-8-sig", "utf-16"]],
 )
 def test_labels_come_back_as_they_were_written(saved, encoding, samples, count):
+    header = "年龄,类别\n" if encoding == "gbk" else "x,y\n"
     for labels in (sample.split() * (count // 2) for sample in samples):
-        content = "x,y\n" + "".join(f"{i % 9},{label}\n" for i, label in enumerate(labels))
+        content = header + "".join(f"{i % 9},{label}\n" for i, label in enumerate(labels))
         assert et.read_table(saved(content, encoding)).y == labels
 
 
-@pytest.mark.parametrize(
-    ("encoding", "word"), [("utf-8", "créé"), ("cp1252", "créé"), ("gbk", "是")]
-)
-def test_the_first_accent_may_come_late(saved, encoding, word):
-    content = "x,y\n" + f"1,{'a' * 1_000}\n" * 1_200 + f"2,{word}\n"
-    assert et.read_table(saved(content, encoding)).y[-1] == word
+@pytest.mark.parametrize("count", [1, 100])
+def test_a_guessed_encoding_is_shown_with_what_it_reads(saved, count):
+    """The bytes of 是 and 否 in GBK are letters in Windows-1252 too."""
+    with pytest.warns(DataWarning, match="encoding: .*, which reads") as heard:
+        data = et.read_table(saved("x,y\n" + "1,是\n2,否\n" * count, "gbk"))
+    assert repr(" ".join(data.y[:2])) in str(heard[0].message)
+
+
+def test_an_accent_that_comes_late_is_utf_8_or_refused(saved):
+    content = "x,y\n" + f"1,{'a' * 1_000}\n" * 600 + "2,créé\n"
+    assert et.read_table(saved(content)).y[-1] == "créé"
+    with pytest.raises(DataError, match="not UTF-8 text; name its encoding"):
+        et.read_table(saved(content, "cp1252"))
 
 
 def test_another_encoding_can_be_named(saved):

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import dataclasses
+import io
 import os
 import shlex
 import sys
@@ -18,7 +19,7 @@ from exactree.errors import CapacityError, OptionError, TreeError
 from exactree.readers import Listener, Settings, read_dataset, read_rows
 from exactree.readers.reading import naming
 from exactree.readers.roles import Used
-from exactree.readers.text import File
+from exactree.readers.text import File, opened
 from exactree.tree import Tree
 
 # Each setting's placeholder and help. Those in the second table may be given many times.
@@ -81,8 +82,8 @@ class _Console(Listener):
     def assumed(self, fact: str) -> None:
         self.facts.append(fact)
 
-    def unlabelled(self, count: int, rows: int) -> None:
-        self.assumed(f"left out, having no label: {count:,} of {rows:,} rows")
+    def warn(self, fact: str) -> None:
+        self.assumed(fact)
 
     def advanced(self, line: int, lines: int) -> None:
         self.progress.reach(line, lines)
@@ -131,6 +132,12 @@ def tree_bytes(path: str) -> bytes:
     if not content.strip():
         raise TreeError("the file is empty")
     return content
+
+
+def tree_text(content: bytes) -> str:
+    """A wrong guess at its encoding shows as a name that the data lacks, so it needs no note."""
+    with opened(io.BytesIO(content), None, _Console(Progress("", "", quiet=True))) as text:
+        return "".join(text.lines)
 
 
 def tree_from_json(content: bytes) -> Tree:

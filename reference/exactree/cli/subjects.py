@@ -1,28 +1,20 @@
 """The formats of the file that `audit` is given."""
 
-import io
 import os
 import re
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from exactree.cli.inputs import load_data, tree_bytes, tree_from_json
+from exactree.cli.inputs import load_data, tree_bytes, tree_from_json, tree_text
 from exactree.cli.output import check_output
 from exactree.cli.rules import dialect_options
 from exactree.data import Dataset
 from exactree.errors import OptionError
 from exactree.importers import subjects_of
 from exactree.oracle import Subject
-from exactree.readers import Listener
 from exactree.readers.reading import naming
-from exactree.readers.text import opened
 from exactree.tree import Tree
-
-
-def _decoded(content: bytes) -> str:
-    with opened(io.BytesIO(content), None, Listener()) as text:
-        return "".join(text.lines)
 
 
 def _of_tree(
@@ -45,21 +37,21 @@ def _text(args: Namespace, content: bytes) -> Sequence[Subject]:
     from exactree.importers.text import read_text
 
     data, rules = load_data(args), dialect_options(args) | {"dialect": args.dialect}
-    return _of_tree(args, content, lambda own: read_text(_decoded(own), data, **rules), data)
+    return _of_tree(args, content, lambda own: read_text(tree_text(own), data, **rules), data)
 
 
 def _j48(args: Namespace, content: bytes) -> Sequence[Subject]:
     from exactree.importers.j48 import read_j48
 
     data = load_data(args)
-    return _of_tree(args, content, lambda own: read_j48(_decoded(own), data), data)
+    return _of_tree(args, content, lambda own: read_j48(tree_text(own), data), data)
 
 
 def _rpart(args: Namespace, content: bytes) -> Sequence[Subject]:
     from exactree.importers.rpart import read_rpart
 
     data = load_data(args)
-    return _of_tree(args, content, lambda own: read_rpart(_decoded(own), data), data)
+    return _of_tree(args, content, lambda own: read_rpart(tree_text(own), data), data)
 
 
 def _onnx(args: Namespace, content: bytes) -> Sequence[Subject]:
@@ -77,7 +69,7 @@ def _xgboost(args: Namespace, content: bytes) -> Sequence[Subject]:
     settings = args.settings
     if settings is not None and (os.path.isfile(settings) or "{" not in settings):
         check_output(args, settings)
-        settings = _decoded(tree_bytes(settings))
+        settings = tree_text(tree_bytes(settings))
     options = dialect_options(args) | {"settings": settings}
     return subjects_of(model, load_data(args, model.schema), None, None, args.dialect, options)
 

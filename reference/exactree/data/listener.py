@@ -23,9 +23,13 @@ class Listener:
     def assumed(self, fact: str) -> None:
         """Something that the data did not state."""
 
+    def warn(self, fact: str) -> None:
+        """An assumption that a caller should hear of, even one who does not listen."""
+        warnings.warn(fact, DataWarning, 3)
+
     def unlabelled(self, count: int, rows: int) -> None:
         """Some rows have no label.  [DATA-2]"""
-        warnings.warn(f"left out, having no label: {count:,} of {rows:,} rows", DataWarning, 2)
+        self.warn(f"left out, having no label: {count:,} of {rows:,} rows")
 
     def advanced(self, line: int, lines: int) -> None:
         """The reader has got to this line."""

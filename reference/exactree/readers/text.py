@@ -16,6 +16,7 @@ from exactree.errors import CapacityError, DataError, OptionError
 File = str | os.PathLike[str] | IO[bytes]
 
 _BLOCK = 2**20
+_HEAD_BYTES = 200_000  # all that chardet examines
 _SPARE_LINES = 200_000  # for a header, comments and empty lines
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -78,12 +79,9 @@ def unpacked(file: File) -> Iterator[IO[bytes]]:
         yield source
 
 
-def _survey(file: IO[bytes]) -> tuple[int, bytes]:
-    """The number of lines, and the first block that is not ASCII.
-
-    This pass over the raw bytes lets a file past a limit be refused unparsed.  [DATA-5]
-    """
-    count, unbroken, sample = 0, 0, b""
+def _line_count(file: IO[bytes]) -> int:
+    """This pass over the raw bytes lets a file past a limit be refused unparsed.  [DATA-5]"""
+    count, unbroken = 0, 0
     for block in iter(partial(file.read, _BLOCK), b""):
         breaks = block.count(b"\n") or block.count(b"\r")
         count, unbroken = count + breaks, 0 if breaks else unbroken + len(block)
@@ -91,28 +89,29 @@ def _survey(file: IO[bytes]) -> tuple[int, bytes]:
             raise CapacityError(f"a line is past the limit of {MAX_LINE_BYTES:,} bytes")
         if count > MAX_ROWS + _SPARE_LINES:
             raise CapacityError(f"the file is past the limit of {MAX_ROWS:,} rows")
-        if not (sample or block.isascii()):
-            sample = block + file.readline(_BLOCK)
     file.seek(0)
-    return count, sample
+    return count
 
 
-def _likeliest_encoding(sample: bytes, listener: Listener) -> str:
-    if not sample:
-        return "utf-8"
+def _encoding(file: IO[bytes], listener: Listener) -> str:
+    """chardet's answer for the start of the file. What is only ASCII there is UTF-8."""
     from chardet import detect
 
-    # chardet expects prose, and is misled by a table's digits and repeats.
-    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", sample))
-    words = b",".join(cell for cell in cells if not cell.isascii())
-    guess = detect(
-        words, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
-    )
-    encoding = guess["encoding"] or "utf-8"
-    is_sure = encoding.startswith("utf")
-    shown = "" if is_sure else f", which reads {words.decode(encoding, 'replace')[:40]!r}"
-    listener.assumed(f"encoding: {_ENCODINGS[encoding]}{shown}")
-    return encoding
+    head = file.read(_HEAD_BYTES)
+    file.seek(0)
+    known = ["ascii", *_ENCODINGS]
+    guess = detect(head, include_encodings=known, no_match_encoding="utf-8", compat_names=False)
+    if (found := guess["encoding"]) not in _ENCODINGS:
+        return "utf-8"
+    if found.startswith("utf"):
+        listener.assumed(f"encoding: {_ENCODINGS[found]}")
+    else:
+        words = dict.fromkeys(re.findall(r"\w{0,20}[^\0-\x7f]+\w*", head.decode(found, "replace")))
+        listener.warn(
+            f"encoding: {_ENCODINGS[found]}, which reads {' '.join(words)[:40]!r}; "
+            f"if that is wrong, see {listener.option('encoding', 'NAME')}"
+        )
+    return found
 
 
 def _lines(stream: io.TextIOWrapper, listener: Listener) -> Iterator[str]:
@@ -129,9 +128,9 @@ def _lines(stream: io.TextIOWrapper, listener: Listener) -> Iterator[str]:
 
 @contextmanager
 def decoded(source: IO[bytes], encoding: str | None, listener: Listener) -> Iterator[Text]:
-    line_count, sample = _survey(source)
+    line_count = _line_count(source)
     try:
-        stream = io.TextIOWrapper(source, encoding or _likeliest_encoding(sample, listener))
+        stream = io.TextIOWrapper(source, encoding or _encoding(source, listener))
     except LookupError:
         raise OptionError(f"unknown encoding {encoding!r}") from None
     with stream:
