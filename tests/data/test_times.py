@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import exactree as et
 from exactree.data import Attribute
 from exactree.errors import DataError
+from tests.outside import module
 
 pytestmark = pytest.mark.clause("DATA-6")
 
@@ -114,3 +115,15 @@ def test_a_composite_of_two_dates_is_the_seconds_between_them():
     X = [{"start": date(2024, 3, d), "end": date(2024, 3, d + n)} for d in (1, 9) for n in (1, 3)]
     tree = et.fit(X, ["quick", "slow"] * 2, composites="wait = end - start")
     assert tree.path(1) == ["wait <= 172800"]
+
+
+@pytest.mark.parametrize("kind", ["M8[ns]", "M8[s]", "m8[ns]", "int64"])
+def test_what_scikit_learn_fitted_on_dates_or_nanoseconds_is_audited(kind):
+    trees, forests = module("sklearn.tree"), module("sklearn.ensemble")
+    days = module("numpy").array([f"2024-03-{day:02}" for day in (1, 4, 9, 15, 20, 28)], "M8[ns]")
+    column = (days.astype("int64") + 1).astype(kind) if kind != "M8[s]" else days.astype(kind)
+    X, y = module("pandas").DataFrame({"day": column}), list("aaabbb")
+    model = trees.DecisionTreeClassifier().fit(X, y)
+    assert et.audit(model, X, y).verdict == "conforms"
+    assert et.audit(model, X, list("aabbbb")).verdict == "violates"
+    assert et.audit(forests.RandomForestClassifier(2, random_state=0).fit(X, y), X, y).ok

@@ -28,7 +28,8 @@ def subjects_of(
     if isinstance(getattr(model, "tree_", None), Tree):  # our own scikit-learn estimator
         model = model.tree_
     if isinstance(model, Tree):
-        return [_subject_of(model, conformed(model.schema, X, y, weights), dialect, options)]
+        data = conformed(model.schema, X, y, weights, single_precision=model.preprocessing.float32)
+        return [_subject_of(model, data, dialect, options)]
     if xgboost.is_xgboost(model):
         return xgboost.subjects_of(model, X, y, weights, dialect, options)
     if lightgbm.is_lightgbm(model):

@@ -103,7 +103,7 @@ def subjects_of(
     options: Mapping[str, Any],
 ) -> list[Subject]:
     """Each tree on its own rows, and the answers of the forest as a whole.  [IMPORT-2]"""
-    data = conformed(sklearn_tree.schema_of(forest), X, y, weights)
+    data = conformed(sklearn_tree.schema_of(forest), X, y, weights, single_precision=True)
     first, *others = members(
         forest, data, lambda tree, rows: sklearn_tree.member_of(tree, rows, dialect, options)
     )

@@ -266,6 +266,7 @@ def subject_of(
     dialect: str | Dialect | None,
     options: Mapping[str, Any],
 ) -> Subject:
-    subject = member_of(model, conformed(schema_of(model), X, y, weights), dialect, options)
+    data = conformed(schema_of(model), X, y, weights, single_precision=True)
+    subject = member_of(model, data, dialect, options)
     require_fitted_rows(model, subject.data)
     return with_answers(subject, model)
