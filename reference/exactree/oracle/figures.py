@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
-from exactree.candidate import Objection
+from exactree.candidate import Objection, Split
+from exactree.criteria import Criterion
 from exactree.exact import Exact, Rational, distance, spell
 from exactree.oracle.findings import Finding, Verdict, with_decimal
 from exactree.oracle.noise import TOO_WIDE, is_large
-from exactree.oracle.observed import observe
 from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Node, Stated
 from exactree.tree.rounded import Rounded
 from exactree.tree.text import shown, shown_counts
 
-# What a figure is, its stored value, its true value, and the float error that it may have.
-Figure = tuple[str, Rational, Exact, Rational]
+# What a figure is, the class that it is of, its stored value and its true value.
+Figure = tuple[str, int | None, Rational, Exact]
+_NOTHING_STATED = Stated()
 
 
 def _states_label(node: Node) -> bool:
@@ -46,45 +48,52 @@ def label_findings(visit: Visit) -> Iterator[Finding]:
     yield visit.finding(verdict, Objection("HUNT-5" if records else "HUNT-3", message, gap=gap))
 
 
-def _by_class(
-    visit: Visit, what: str, stored: Sequence[Rational], true: Sequence[Rational], error: Rational
-) -> Iterator[Figure]:
-    for name, claim, truth in zip(visit.tree.schema.classes, stored, true, strict=True):
+def _by_class(what: str, stored: Sequence[Rational], true: Sequence[Rational]) -> Iterator[Figure]:
+    for label, (claim, truth) in enumerate(zip(stored, true, strict=True)):
         if claim != truth:
-            yield f"{what} of {shown(name)}", claim, truth, error
+            yield what, label, claim, truth
 
 
-def _stated_figures(visit: Visit, stated: Stated) -> Iterator[Figure]:
-    records, noise, criterion = visit.records, visit.noise, visit.rules.criterion
+@lru_cache(4096)  # small nodes repeat their counts
+def _impurity(criterion: Criterion, counts: tuple[int, ...]) -> Exact:
+    return criterion.impurity(counts)
+
+
+def _figures(visit: Visit, stated: Stated, split: Split | None) -> Iterator[Figure]:
+    records, criterion, node = visit.records, visit.rules.criterion, visit.node
     weight, counts = records.weight, records.counts
-    sum_error = noise.weight + 2 * noise.precision * weight + stated.resolution
+    if node.counts:
+        yield from _by_class("exact count", node.counts, counts)
     if stated.rows is not None:
-        yield "number of rows", stated.rows, len(records), 0
+        yield "number of rows", None, stated.rows, len(records)
     if stated.weight is not None:
-        yield "weight", stated.weight, weight, sum_error
+        yield "weight", None, stated.weight, weight
     if stated.errors is not None:
-        yield "weight of errors", stated.errors, weight - counts[visit.node.label], sum_error
+        yield "weight of errors", None, stated.errors, weight - counts[node.label]
     if stated.counts is not None:
-        yield from _by_class(visit, "count", stated.counts, counts, sum_error)
+        yield from _by_class("count", stated.counts, counts)
     if stated.shares is not None and records:
-        shares = [count and Fraction(count, weight) for count in counts]
-        error = noise.share(records) + stated.resolution
-        yield from _by_class(visit, "share", stated.shares, shares, error)
+        yield from _by_class("share", stated.shares, [n and Fraction(n, weight) for n in counts])
     if stated.impurity is not None and records:
-        error = noise.impurity(records, criterion) + stated.resolution
-        yield "impurity", stated.impurity, criterion.impurity(records.scaled_counts), error
-    if stated.gain is not None and isinstance(node := visit.node, Branch) and records:
-        split = observe(node.test, node.missing, records, visit.rules).split
-        error = noise.score(records, criterion) + stated.resolution
-        yield "gain", stated.gain, split.score(criterion) if split else 0, error
+        own = records.scaled_counts
+        own = tuple(sorted(filter(None, own))) if criterion.is_symmetric else own
+        yield "impurity", None, stated.impurity, _impurity(criterion, own)
+    if stated.gain is not None and isinstance(node, Branch) and records:
+        yield "gain", None, stated.gain, split.score(criterion) if split else 0
 
 
-def _figures(visit: Visit) -> Iterator[Figure]:
-    node = visit.node
-    if node.counts and node.counts != visit.records.counts:
-        yield from _by_class(visit, "count", node.counts, visit.records.counts, visit.noise.weight)
-    if node.stated is not None:
-        yield from _stated_figures(visit, node.stated)
+def _float_error(visit: Visit, what: str) -> tuple[Rational, Rational]:
+    """How far a figure may be off, and what makes a mass of that.  [AUD-5] [AUD-11]"""
+    records, noise, criterion = visit.records, visit.noise, visit.rules.criterion
+    if what == "exact count":  # it was never written as a float
+        return noise.weight, 1
+    if what == "share":
+        return noise.share(records), records.weight
+    if what in {"impurity", "gain"}:
+        return (noise.score if what == "gain" else noise.impurity)(
+            records, criterion
+        ), records.weight
+    return noise.weight + 2 * noise.precision * records.weight, 1
 
 
 def _written(figure: Rational) -> str:
@@ -94,21 +103,39 @@ def _written(figure: Rational) -> str:
     return str(figure) if is_typed_fraction else repr(float(figure)).removesuffix(".0")
 
 
-def figure_findings(visit: Visit) -> Iterator[Finding]:
+def _is_near(stored: Rational, true: Exact, precision: Rational) -> bool:
+    """A quick test in floats, which leaves room for its own rounding within any share's error."""
+    top, bottom = stored.as_integer_ratio()
+    return (
+        abs(top) < 64 * bottom and abs(top / bottom - float(true)) <= 2 * float(precision) - 2**-52
+    )
+
+
+def _verdict(visit: Visit, stated: Stated, figure: Figure) -> Verdict:
+    what, _, stored, true = figure
+    if what == "number of rows":
+        return Verdict.VIOLATES
+    if what in {"share", "impurity"} and _is_near(stored, true, visit.noise.precision):
+        return Verdict.CONFORMS
+    gap, (error, unit) = distance(true, stored), _float_error(visit, what)
+    if isinstance(stored, Rounded) and gap <= stored.resolution:
+        return Verdict.CONFORMS
+    if gap > error + stated.resolution:
+        return Verdict.VIOLATES
+    is_wide = visit.noise.weight and is_large((gap - stated.resolution) * unit, visit.records)
+    return Verdict.UNDECIDED if is_wide else Verdict.CONFORMS
+
+
+def figure_findings(visit: Visit, split: Split | None) -> Iterator[Finding]:
     """Each stored figure is true, to within float error. One finding covers a node.  [AUD-3]"""
-    for what, stored, true, error in _figures(visit):
-        if stored == true:
+    stated = visit.node.stated or _NOTHING_STATED
+    for figure in _figures(visit, stated, split):
+        what, label, stored, true = figure
+        if stored == true or (verdict := _verdict(visit, stated, figure)) is Verdict.CONFORMS:
             continue
-        gap, verdict = distance(true, stored), Verdict.VIOLATES
-        if isinstance(stored, Rounded) and gap <= stored.resolution:
-            continue
-        if gap <= error:
-            resolution = visit.node.stated.resolution if visit.node.stated else 0
-            unit = visit.records.weight if what.startswith(("share", "impurity", "gain")) else 1
-            if not visit.noise.weight or not is_large((gap - resolution) * unit, visit.records):
-                continue
-            verdict = Verdict.UNDECIDED
+        what = what.removeprefix("exact ")
+        what += "" if label is None else f" of {shown(visit.tree.schema.classes[label])}"
         message = f"the stored {what} is {_written(stored)}; the rows give {with_decimal(true)}"
         message += TOO_WIDE * (verdict is Verdict.UNDECIDED)
-        yield visit.finding(verdict, Objection("AUD-3", message, gap=gap))
+        yield visit.finding(verdict, Objection("AUD-3", message, gap=distance(true, stored)))
         return

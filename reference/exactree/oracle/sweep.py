@@ -19,6 +19,7 @@ from exactree.dialects.numeric.records import NumericRecords
 from exactree.oracle.bars import Bars
 from exactree.oracle.statistics import ClassWeights, Statistic
 from exactree.oracle.totals import statistic_of
+from exactree.partitions import cheapest_first
 from exactree.splits import Definition
 from exactree.tree import Normal, Projection
 
@@ -84,7 +85,7 @@ class Sweep:
             best = max(best, floor * statistic.unit)
         found: list[tuple[int, Split]] = []
         shortlist: list[tuple[int, Ordering, list[tuple[float, int]]]] = []
-        for place, feature in enumerate(features):
+        for place, feature in cheapest_first(features, records):
             if isinstance(feature, int):
                 splits = statistic.groupings(feature, rules, slack, best - margin, ties=ties)
                 found += [(place, split) for split in splits]

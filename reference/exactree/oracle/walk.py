@@ -120,13 +120,14 @@ def _node_findings(
     visit: Visit, parts: list[Records], scope: Scope, budget: Budget | None
 ) -> Iterator[Finding]:
     node, observed, is_numeric = visit.node, None, isinstance(visit.rules, NumericDialect)
-    if isinstance(node, Branch) and (is_numeric or scope >= Scope.LIMITS):
+    if isinstance(node, Branch):
         observed = observe(node.test, node.missing, visit.records, visit.rules, parts)
+    split = observed.split if observed else None
     try:
         if is_numeric:
-            yield from numeric_findings(visit, observed.split if observed else None)
+            yield from numeric_findings(visit, split)
         else:
-            yield from (*figure_findings(visit), *label_findings(visit))
+            yield from (*figure_findings(visit, split), *label_findings(visit))
         if scope >= Scope.LIMITS:
             yield from _decision_findings(visit, observed, scope, budget)
     except UndecidedError as error:
