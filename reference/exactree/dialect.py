@@ -78,6 +78,7 @@ class Dialect:
     cuts: tuple[Sequence[float] | None, ...] | None = None  # the last double left of each edge
     impute: Literal["mean", "median", "zero"] | None = None
     zero_weights_count: bool = False
+    unknown_settings: str = ""  # those of a peer that no rule here describes
 
     seed: int = 0
     voting: Voting = field(default_factory=Voting)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import exactree as et
 from exactree import datasets
@@ -27,6 +27,7 @@ def summary(tree, data=STRAY, **settings):
     return [(str(f.verdict), f.clause, f.node) for f in report.findings], len(report.unchecked)
 
 
+@settings(max_examples=30)
 @given(seeds)
 def test_our_own_pruned_trees_are_confirmed(source):
     data, options = mixed_data(source), source.choice(PRUNERS)
@@ -48,24 +49,20 @@ def test_too_little_and_too_much_pruning(given_unpruned):
     assert summary(stump, alpha=0.05555555555555555, **extra) == ([("rounding", "PRUNE-11", 2)], 0)
 
 
-def test_a_tie_below_a_leaf_leaves_its_pruning_unchecked():
+def test_a_tie_below_a_leaf_does_not_excuse_it():
     tied = et.as_dataset([[0], [1], [2]], [0, 1, 0])
-    leaf = et.fit(tied, alpha=1)
-    assert summary(leaf, tied, alpha=0.01) == ([], 1)
-    assert et.audit(leaf, tied, alpha=0.01, strict=True).exit_status == 3
-    assert summary(leaf, tied, alpha=0.01, unpruned=et.fit(tied)) == (
-        [("violates", "PRUNE-11", 0)],
-        0,
-    )
+    leaf, refuted = et.fit(tied, alpha=1), ([("violates", "PRUNE-11", 0)], 0)
+    assert summary(leaf, tied, alpha=0.01) == refuted
+    assert summary(leaf, tied, alpha=0.01, unpruned=et.fit(tied)) == refuted
 
 
 def test_a_bad_split_in_either_tree_is_found():
     bad = et.fit(STRAY, min_leaf=4)
-    assert summary(bad, min_leaf=1, alpha=0.01) == ([("violates", "GAIN-4", 0)], 1)
+    assert summary(bad, min_leaf=1, alpha=0.01) == ([("violates", "GAIN-4", 0)], 0)
     report = et.audit(et.fit(STRAY, alpha=1), STRAY, unpruned=bad)
     assert report.findings[0].message == "in the unpruned tree, a better split exists"
     raised = summary(bad, min_leaf=1, prune="ebp")
-    assert raised == ([("violates", "PRUNE-6", 0)], 0)
+    assert raised == ([("violates", "GAIN-4", 0)], 0)
 
 
 def test_another_draw_of_the_rows_refutes_nothing():

@@ -10,6 +10,7 @@ from exactree.checks import amount, choice, flag, inside, share, whole
 from exactree.criteria import CRITERIA, criterion_named
 from exactree.dialect import Dialect, NominalRule, OrdinalRule, Pruner
 from exactree.dialects.c45.bounds import c45, j48
+from exactree.dialects.merging import MergeLeaves
 from exactree.dialects.numeric import LOSSES, NumericDialect, with_loss
 from exactree.directions import finders_from
 from exactree.errors import OptionError
@@ -108,6 +109,12 @@ def _min_gap(dialect: Dialect, name: str, value: Any) -> Dialect:
     return replace(dialect, separates=LeastGap(float(amount(name, value))))
 
 
+def _merge_leaves(dialect: Dialect, name: str, value: Any) -> Dialect:
+    """A peer's own collapse merges such leaves already.  [CONV-5]"""
+    own = None if isinstance(dialect.collapse, MergeLeaves) else dialect.collapse
+    return replace(dialect, collapse=own or (MergeLeaves() if flag(name, value) else None))
+
+
 def _seed(dialect: Dialect, name: str, value: Any) -> Dialect:
     seed = whole(0)(name, value)
 
@@ -200,6 +207,7 @@ OPTIONS: dict[str, Option] = {
     ),
     "float32": _part("preprocessing", flag, "whether values are cast to single precision"),
     "min_gap": Option("neighbouring values this close have no cut between them", _min_gap),
+    "merge_leaves": Option("whether sibling leaves of one label are merged", _merge_leaves),
     "single_precision": Option("audit: whether sums and weights are float32", _single_precision),
     "max_features": _rule(whole(1), "audit: the columns that each node draws"),
     "random_thresholds": _rule(flag, "audit: whether each column offers one random threshold"),
@@ -211,6 +219,9 @@ OPTIONS: dict[str, Option] = {
     "l1": _of_newton(amount, "the penalty α on the size of a leaf's step"),
     "max_step": _of_newton(amount, "the cap on the size of a leaf's step"),
     "learning_rate": _of_newton(amount, "what each leaf's step is multiplied by"),
+    "unknown_settings": _rule(
+        lambda _, value: str(value), "audit: settings that no rule describes"
+    ),
     "seed": Option("the seed of every random choice", _seed),
     "prune": Option(" | ".join(["none", *PRUNERS, "refined (tsdt)", "cp (rpart)"]), _pruner),
     **PRUNER_SETTINGS,
@@ -229,6 +240,7 @@ CONVENTIONS: list[dict[str, Any]] = [
     {"impute": "median"},
     {"impute": "zero"},
     {"zero_weights_count": True},
+    {"merge_leaves": True},
 ]
 
 _AUDITED_ONLY = [
@@ -238,6 +250,7 @@ _AUDITED_ONLY = [
     "max_bins",
     "impute",
     "zero_weights_count",
+    "unknown_settings",
 ]
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from dataclasses import dataclass, replace
 
 from exactree.candidate import Objection, Split, optimal
 from exactree.data import Dataset
@@ -16,19 +15,19 @@ from exactree.exact import Exact, Rational
 from exactree.oracle.decisions import stop_before_search
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.observed import observe
+from exactree.oracle.pruned.savings import LeastSaving
+from exactree.oracle.pruned.ties import Place, Ties, budget_for
 from exactree.oracle.subject import Scope, Subject
 from exactree.oracle.walk import node_findings
 from exactree.pruning import CostComplexity
-from exactree.recursion import Call, run
-from exactree.splits import branch_for, candidate_features
+from exactree.recursion import run
+from exactree.splits import candidate_features
 from exactree.stopping import limit_on_gain
 from exactree.tree import Branch, Spread, Stay, Tree, partition
 from exactree.two_stage import stage_one
 
 Outcome = tuple[list[Finding], list[str]]
 
-# The search among ties gives up at this many nodes for each of the leaf's rows.
-STEPS_PER_ROW = 20
 _KEPT = "this subtree should have been pruned"
 _CUT = "this leaf stands for a subtree that should have been kept"
 _UNKNOWN = "the pruning: what was cut cannot be grown again; pass the tree before it as `unpruned`"
@@ -44,38 +43,37 @@ class _Pruning:
     rules: NumericDialect
     price: Rational | None  # of a leaf; None: by `min_kept_gain`
     lean: int = 0
-    _least: dict[tuple[int, tuple[int, ...]], Exact] = field(default_factory=dict)
-    _steps_left: int = 0
 
     def _at(self, records: NumericRecords) -> NumericDialect:
         return self.rules.leaning(records, self.lean) if self.lean else self.rules
 
-    def worth(self, split: Split, records: NumericRecords, below: Sequence[Exact]) -> Exact:
+    def _saving(self, split: Split, records: NumericRecords) -> Exact:
+        """What one split is worth, with leaves as its children."""
         gain = split.score(self._at(records).criterion) * self.rules.share(records)
         if self.price is None:
-            return int(gain >= self.rules.min_kept_gain or any(below))
-        of_price = 1 - self.lean * 4 * len(records.data) * self.rules.precision
-        return max(gain - self.price * of_price + sum(below), 0)
+            return int(gain >= self.rules.min_kept_gain)
+        return gain - self.price * (1 - self.lean * 4 * len(records.data) * self.rules.precision)
 
     def worths(self, tree: Tree, reached: Sequence[NumericRecords]) -> list[Exact]:
         worths: list[Exact] = [0] * tree.node_count
         for index, node in reversed(list(enumerate(tree.nodes))):
             if isinstance(node, Branch):
                 split = observe(node.test, node.missing, reached[index], self.rules).split
-                below = [worths[child] for child in node.children]
-                worths[index] = self.worth(split, reached[index], below) if split else 0
+                below = sum(worths[child] for child in node.children)
+                worths[index] = max(self._saving(split, reached[index]) + below, 0) if split else 0
         return worths
 
-    def _choices(self, search: Search) -> list[Split]:
-        """The splits that a learner could make at a node; none if it could stop there."""
-        records = numeric(search.records)
+    def _legal(self, place: Place) -> Sequence[Split | None]:
+        """The splits that a learner could make at a node; or None, if it could stop there."""
+        search, records = place.search, numeric(place.records)
         rules = self._at(records)
         if stop_before_search(records, records.depth, rules):
-            return []
+            return [None]
+        place.spend()
         features = candidate_features(stage_one(records, rules), records)
         best = optimal(search.contenders(features, rules), rules.criterion)
         if not best or limit_on_gain(best[0], records, rules):
-            return []
+            return [None]
         if self.lean:
             lax, least = rules.leaning(records, 1), best[0].score(rules.criterion)
             slack = 4 * float(rules.gain.error(best[0].table, records.drift))
@@ -83,32 +81,21 @@ class _Pruning:
             best = [split for split in near if split.score(lax.criterion) >= least]
         return best
 
-    def _least_worth(self, search: Search) -> Call[Exact]:
-        """Of any subtree that may grow from a node, however its ties are broken."""
-        records = numeric(search.records)
-        if self.price is not None and records.loss.is_mean:
-            most = records.loss.mass(records.total) * Fraction(1, records.data.total_weight)
-            if most < self.price:
-                return 0
-        if (key := (records.depth, tuple(records.rows))) not in self._least:
-            self._steps_left -= 1
-            if self._steps_left < 0:
-                raise UndecidedError("too many subtrees tie below this leaf; pass `unpruned`")
-            worths: list[Exact] = []
-            for split in self._choices(search):
-                branch = branch_for(split, search, self.rules)
-                below = []
-                for child in search.descend(partition(records, branch.test, branch.missing)):
-                    below.append((yield self._least_worth(child)))
-                worths.append(self.worth(split, records, below))
-                if not worths[-1]:
-                    break
-            self._least[key] = min(worths, default=0)
-        return self._least[key]
+    def _is_idle(self, place: Place) -> bool:
+        """No subtree can save more than its node's whole loss."""
+        records = numeric(place.records)
+        if self.price is None or not records.loss.is_mean:
+            return False
+        return records.loss.mass(records.total) < self.price * records.data.total_weight
 
-    def least_worth(self, search: Search) -> Exact:
-        self._least, self._steps_left = {}, STEPS_PER_ROW * len(search.records)
-        return run(self._least_worth(search))
+    def may_cut(self, search: Search) -> bool:
+        """Whether some subtree that may grow from a node is worth nothing.  [TIED-2]"""
+        records = numeric(search.records)
+        ties = Ties(self.rules, budget_for(records), self._legal)
+        saving = LeastSaving(
+            lambda place, choice: self._saving(choice.split, numeric(place.records)), self._is_idle
+        )
+        return run(saving.may_cut(ties.place(search, records, records.depth, records)))
 
     def leaves_left(self, tree: Tree, data: Dataset) -> set[frozenset[int]]:
         """The rows of each leaf, once a tree is pruned."""
@@ -151,13 +138,12 @@ def _kept_findings(tree: Tree, reached: list[NumericRecords], by: _Pruning) -> I
 
 def _cut_objection(search: Search, by: _Pruning) -> tuple[Verdict, Objection] | None:
     try:
-        if not (worth := by.least_worth(search)):
+        if by.may_cut(search):
             return None
-        is_sure = replace(by, lean=-1).least_worth(search)
+        is_sure = not replace(by, lean=-1).may_cut(search)
     except (UndecidedError, CapacityError) as error:
-        return Verdict.UNDECIDED, Objection("LOSS-10", str(error))
-    objection = Objection("LOSS-10", _CUT, gap=None if by.price is None else worth)
-    return Verdict.VIOLATES if is_sure else Verdict.ROUNDING, objection
+        return Verdict.UNDECIDED, Objection("LOSS-10", f"{error}; pass `unpruned`")
+    return Verdict.VIOLATES if is_sure else Verdict.ROUNDING, Objection("LOSS-10", _CUT)
 
 
 def _against_unpruned(
@@ -196,7 +182,7 @@ def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome
         is_leaf = not isinstance(node, Branch)
         if is_leaf and (outcome := _cut_objection(engine.search(reached[index]), by)):
             verdict, why = outcome
-            findings.append(Finding(verdict, why.clause, why.message, tree, index, gap=why.gap))
+            findings.append(Finding(verdict, why.clause, why.message, tree, index))
     return findings, []
 
 

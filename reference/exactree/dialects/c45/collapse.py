@@ -1,27 +1,29 @@
 """The collapse with which C4.5 and J48 end growth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
 
 from exactree.data import Dataset
-from exactree.dialect import Dialect, Engine, Pruner
+from exactree.dialect import Dialect, Engine
 from exactree.exact import Rational
-from exactree.pruning.bottom_up import Comparison, choose
+from exactree.pruning.bottom_up import Comparison, Rule, choose
+from exactree.pruning.estimates import ByEstimate
 from exactree.tree import Branch, Tree
 
 SLACK = Fraction(1, 1000)
 
 
 @dataclass(frozen=True)
-class Collapse(Pruner):
+class Collapse(ByEstimate):
     """A subtree that saves no training errors becomes a leaf.  [C45-8] [J48-6]
 
     From the top down, a node is weighed against its subtree as that was grown.
     """
 
     top_down: bool = False
-    bias: Rational = 0
+
+    def rule(self) -> Rule:
+        return Rule("J48-6" if self.top_down else "C45-8", lambda weight, errors: errors, SLACK)
 
     def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
         slack = SLACK + self.bias * sum(tree.nodes[0].counts)
@@ -42,10 +44,3 @@ class Collapse(Pruner):
                 costs = below, as_leaf, as_subtree, None
                 engine.observer(Comparison(*place, *costs, 0, slack, action))
         return tree.cut_at(useless)
-
-    def nudged(self, error: Rational) -> Self:
-        return replace(self, bias=self.bias + error)
-
-    @property
-    def clause(self) -> str:
-        return "J48-6" if self.top_down else "C45-8"

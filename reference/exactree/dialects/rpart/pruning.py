@@ -2,23 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import Self
 
 from exactree.data import Dataset, Records
 from exactree.dialect import Dialect, Engine, Pruner
+from exactree.dialects.rpart.accounts import Account, account_for, bound_on_right, require_binary
 from exactree.dialects.rpart.surrogates import known_left
-from exactree.errors import OptionError
+from exactree.dialects.rpart.ties import Place, TiedPass
 from exactree.exact import Rational
 from exactree.recursion import Call, run
 from exactree.tree import Branch, Node, Tree, partition
-
-
-class Account(NamedTuple):
-    """What a node reports to its parent: its complexity c, and the risk and splits behind it."""
-
-    complexity: Rational
-    risk: Rational
-    splits: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,25 +24,6 @@ class Complexities:
 
 def risk(node: Node) -> Rational:
     return sum(node.counts) - node.counts[node.label]
-
-
-def account_for(own: Rational, children: list[tuple[Account, Rational]]) -> Account:
-    """The risk saved per split, with each child that would be cut sooner as a leaf.  [RPART-7]
-
-    `children` are the right child and the left, each with its risk as a leaf.
-    """
-
-    def weighed(accounts: list[Account]) -> Account:
-        left_over, splits = sum(a.risk for a in accounts), 1 + sum(a.splits for a in accounts)
-        return Account(Fraction(own - left_over, splits), left_over, splits)
-
-    ascending = sorted(children, key=lambda child: child[0].complexity)
-    accounts = [account for account, _ in ascending]
-    for place, (account, as_leaf) in enumerate(ascending):
-        if weighed(accounts).complexity <= account.complexity:
-            break
-        accounts[place] = Account(account.complexity, as_leaf, 0)
-    return weighed(accounts)
 
 
 @dataclass(frozen=True)
@@ -68,8 +42,7 @@ class _Pass:
         left, right = sides[::-1] if known_left(node.test, records) else sides
         left_risk, right_risk = (risk(self.tree.nodes[child]) for child, _ in (left, right))
         first = yield self.visit(*left, min(own, bound) - alpha)
-        hope = max(Fraction(own - first.risk, first.splits + 1), own - left_risk)
-        second = yield self.visit(*right, min(bound, hope) - alpha)
+        second = yield self.visit(*right, bound_on_right(own, bound, first, left_risk) - alpha)
         account = account_for(own, [(second, right_risk), (first, left_risk)])
         self.complexities[index] = account.complexity
         return account if account.complexity > alpha else Account(account.complexity, own, 0)
@@ -86,16 +59,26 @@ class ComplexityParameter(Pruner):
     prune_cp: Rational | None = None
 
     def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
-        if any(isinstance(node, Branch) and node.test.arity != 2 for node in tree.nodes):
-            raise OptionError("cp prunes binary trees only; use prune='ccp'")
+        for node in tree.nodes:
+            require_binary(node)
         whole = risk(tree.nodes[0])
         weighing = _Pass(tree, self.cp * whole)
         run(weighing.visit(0, Records.of(data), whole))
-        alpha = whole * (self.cp if self.prune_cp is None else max(self.cp, self.prune_cp))
+        alpha = whole * self._last_cp
         if engine.observer is not None:
             engine.observer(Complexities(alpha, weighing.complexities))
         kept = {index for index, c in weighing.complexities.items() if c > alpha}
         return tree.cut_at(set(range(tree.node_count)) - kept)
+
+    @property
+    def _last_cp(self) -> Rational:
+        return self.cp if self.prune_cp is None else max(self.cp, self.prune_cp)
+
+    def wrong_nodes(self, tree: Tree, top: Place) -> frozenset[int]:
+        """None, if some way to break the ties below the tree's leaves leads to it.  [TIED-5]"""
+        whole = risk(tree.nodes[0])
+        weighing = TiedPass(whole * self.cp, whole * self._last_cp)
+        return min(run(weighing.reports(tree.nested(), top, whole)).values(), key=len)
 
     def nudged(self, error: Rational) -> Self:
         further = None if self.prune_cp is None else self.prune_cp + error
