@@ -13,6 +13,7 @@ from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import ICA, LDA, PCA, Householder, MaxMargin, MeanDifferences
 from exactree.directions.exhaustive import separating_normals
+from exactree.directions.linear import dots, dots_around
 from exactree.directions.names import FINDERS
 from exactree.errors import CapacityError, DataError, OptionError
 from tests import outside
@@ -298,3 +299,36 @@ def test_a_bad_setting_is_refused(setting):
 def test_a_bad_number_of_components_is_refused(components):
     with pytest.raises(OptionError, match="components"):
         PCA(components)
+
+
+@pytest.mark.clause("DIR-14")
+@pytest.mark.parametrize("size", [1e-200, 1e-6, 1, 1e6, 1e170])
+def test_the_quick_products_lie_on_the_side_of_a_level_that_the_sums_do(size):
+    source = random.Random(0)
+    rows = [tuple(size * source.randint(-3, 3) / 10 for _ in range(5)) for _ in range(60)]
+    w = [source.randint(-9, 9) / 10 for _ in range(5)]
+    sums, squares = dots(rows, w), [sum(x * x for x in row) for row in rows]
+    for level in sums:
+        for quick, slow in zip(dots_around(rows, squares, w, level), sums, strict=True):
+            assert (quick < level, quick > level) == (slow < level, slow > level)
+
+
+@pytest.mark.clause("DIR-2")
+def test_a_node_too_small_for_two_children_gets_no_normals():
+    X, y = [[0, 1], [1, 2], [1, 0], [2, 1]], list("aabb")
+    records = Records.of(et.as_dataset(X, y))
+    counts = [len(PCA()(records, et.resolve("cart", min_leaf=least))) for least in (2, 3)]
+    assert counts == [2, 0]
+
+
+@pytest.mark.clause("DIR-2")
+@pytest.mark.parametrize("finder", ["pca", "lda", "margin"])
+def test_rows_taken_from_a_finer_table_give_the_normals_that_they_give_alone(finder):
+    X, y = [[0, 1.5], [1, 2], [1, 0.5], [2, 1], [3, 0.5], [1 / 3, 1e-7]], list("aabbba")
+    whole = et.as_dataset(X, y)
+    et.fit(whole, directions=[finder])
+    trees = [
+        et.fit(data, directions=[finder])
+        for data in (whole.take(range(5)), et.as_dataset(X[:5], y[:5]))
+    ]
+    assert trees[0].nodes == trees[1].nodes

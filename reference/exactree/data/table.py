@@ -96,4 +96,7 @@ class Table:
     def take(self, rows: Sequence[int]) -> Table:
         """The given rows, in the given order."""
         columns = tuple(array("d", [column[row] for row in rows]) for column in self.columns)
-        return Table(self.attributes, columns, len(rows))
+        taken = Table(self.attributes, columns, len(rows))
+        for j, scaled in self._scaled.items():  # which is slow to find again
+            taken._scaled[j] = Scaled([scaled.numerators[row] for row in rows], scaled.denominator)
+        return taken

@@ -26,20 +26,24 @@ class Column:
 
 def _column(
     attribute: int, values: Sequence[Any], known: Sequence[Any], denominator: int
-) -> Column:
+) -> Column | None:
+    if not known or not (span := max(known) - (low := min(known))):
+        return None
     if not (is_complete := len(known) == len(values)):
         median = median_low(known)
         values = [x if x == x else median for x in values]
-    low = min(known)
-    span = max(known) - low
     decade = len(str(span)) - len(str(denominator))
     top, bottom = denominator * 10 ** max(decade, 0), 10 ** max(-decade, 0)
     if span * bottom >= top:
         decade, top = decade + 1, top * 10
     if top % bottom == 0 and GRID % (steps := top // bottom) == 0:  # the same grid, but coarser
         return Column(attribute, [x - low for x in values], steps, decade, is_complete)
-    factor = GRID * bottom
-    return Column(attribute, [(x - low) * factor // top for x in values], GRID, decade, is_complete)
+    step, rest = divmod(top, factor := GRID * bottom)
+    if rest:
+        values = [(x - low) * factor // top for x in values]
+    else:  # the same, without a long product
+        values = [(x - low) // step for x in values]
+    return Column(attribute, values, GRID, decade, is_complete)
 
 
 def varying_columns(records: Records) -> Iterator[Column]:
@@ -51,8 +55,8 @@ def varying_columns(records: Records) -> Iterator[Column]:
         scaled = table.scaled(j)
         values = gather(scaled.numerators)
         known = [x for x in values if x == x] if j in table.incomplete else values
-        if known and known.count(known[0]) < len(known):
-            yield _column(j, values, known, scaled.denominator)
+        if column := _column(j, values, known, scaled.denominator):
+            yield column
 
 
 class Products:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import combinations
+from itertools import combinations, starmap
+from math import hypot
 from operator import sub
 
 from exactree.dialect import Dialect
 from exactree.directions.cloud import Cloud, Positions
 from exactree.directions.estimated import Estimated
-from exactree.directions.linear import Vector, dot, dots, shifted, solve
+from exactree.directions.linear import Vector, dot, dots, dots_around, shifted, solve
 
 
 def within_classes(cloud: Cloud) -> list[list[float]]:
@@ -83,10 +84,12 @@ class MaxMargin(_Pairwise):
 
     def _widest(self, cloud: Cloud, low: range, high: range) -> Vector:
         """Newton's method on the squared hinge: fit the records in the margin, until they stay."""
-        points, inside = cloud.points, (list(low), list(high))
+        sides = [cloud.points[side.start : side.stop] for side in (low, high)]
+        squares = [[length * length for length in starmap(hypot, side)] for side in sides]
+        inside = list(low), list(high)
         for _ in range(self.steps):
             (w, b), before = _least_squares(cloud, *inside), inside
-            below, above = (dots(points[side.start : side.stop], w) for side in (low, high))
+            below, above = map(dots_around, sides, squares, (w, w), (-1 - b, 1 - b))
             inside = (
                 [i for i, value in zip(low, below, strict=True) if value + b > -1],
                 [i for i, value in zip(high, above, strict=True) if value + b < 1],

@@ -41,6 +41,8 @@ class Estimated(ABC):
         return cloud.narrowed(self.max_terms)
 
     def __call__(self, records: Records, rules: Dialect) -> Sequence[Normal]:
+        if len(records) < 2 * rules.min_leaf:  # no normal could give a split  [STOP-3]
+            return []
         normals = (
             cloud.normal(direction, self.digits, self.least)
             for cloud in map(self.within_limit, clouds(records))

@@ -1,11 +1,11 @@
 """The float linear algebra of stage one.
 
-It uses only + − × ÷ √ and `fsum`, which round the same way on every platform and Python release.
+Its results rest only on + − × ÷ √ and `fsum`, which round alike on every platform and release.
 """
 
 from collections.abc import Sequence
-from itertools import combinations
-from math import copysign, fsum, sqrt
+from itertools import combinations, repeat
+from math import copysign, dist, fsum, sqrt
 from operator import mul
 
 Vector = Sequence[float]
@@ -24,6 +24,19 @@ def dot(a: Vector, b: Vector) -> float:
 def dots(rows: Matrix, w: Vector) -> list[float]:
     """Each row's product with w."""
     return [fsum(map(mul, w, row)) for row in rows]
+
+
+def dots_around(rows: Matrix, squares: Vector, w: Vector, level: float) -> list[float]:
+    """`dots` for the rows near a level, and for the others a value on the same side of it.
+
+    `squares` has each ‖x‖², and 2w·x = ‖x‖² + ‖w‖² − ‖x − w‖² is quicker by far than the sum.
+    """
+    own, distances = dot(w, w), map(dist, rows, repeat(tuple(w)))
+    slack = 1e-9 * (max(squares) + own + abs(level) + 1)
+    return [
+        rough if abs((rough := (square + own - d * d) / 2) - level) > slack else dot(w, row)
+        for row, square, d in zip(rows, squares, distances, strict=True)
+    ]
 
 
 def shifted(a: Vector, factor: float, b: Vector) -> list[float]:
