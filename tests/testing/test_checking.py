@@ -245,7 +245,7 @@ def test_the_parametriser_gives_a_test_for_each_clause(tmp_path):
     )
     command = [sys.executable, "-m", "pytest", "-rfxs", "-q", str(tmp_path)]
     run = subprocess.run(command, cwd=outside.ROOT, capture_output=True, text=True, check=False)
-    assert "1 failed, 18 passed, 13 skipped, 1 xfailed" in run.stdout
+    assert "1 failed, 18 passed, 19 skipped, 1 xfailed" in run.stdout
     assert "no input reached SPLIT-9" in run.stdout
     assert "the expected failure AUD-3 did not occur" in run.stdout
     assert "test_clause[HUNT-6]" in run.stdout

@@ -49,22 +49,32 @@ def _is_extreme(cells: Iterable[Cell]) -> bool:
 
 @dataclass(frozen=True, repr=False)
 class Case:
-    """Rows, classes numbered from 0, weights and options. Text is nominal, None is missing."""
+    """Rows, classes numbered from 0, weights and options. Text is nominal, None is missing.
+
+    For `regression`, y holds the targets.
+    """
 
     X: Sequence[Row]
-    y: Sequence[int]
+    y: Sequence[Any]
     weights: Sequence[float] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    regression: bool = False
+    _given: Sequence[Any] = field(default=(), init=False, compare=False)  # y, before its numbering
 
     def __post_init__(self) -> None:
         codes = {label: code for code, label in enumerate(sorted(set(self.y)))}
         object.__setattr__(self, "X", tuple(tuple(map(_cell, row)) for row in self.X))
-        object.__setattr__(self, "y", tuple(codes[label] for label in self.y))
+        object.__setattr__(self, "_given", tuple(self.y))
+        object.__setattr__(self, "y", tuple(map(float if self.regression else codes.get, self.y)))
         if self.weights is not None:
             object.__setattr__(self, "weights", tuple(map(float, self.weights)))
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def classes(self) -> int:
+        return 0 if self.regression else int(max(self.y)) + 1
 
     @cached_property
     def columns(self) -> list[Row]:
@@ -84,12 +94,16 @@ class Case:
             "missing": any(None in column for column in self.columns),
             "weights": bool(weights),
             "zero_weights": 0 in weights,
-            "extremes": any(map(_is_extreme, [*self.columns, weights])),
-            "multiclass": max(self.y) > 1,
+            "extremes": any(map(_is_extreme, [*self.columns, weights, self.y])),
+            "multiclass": self.classes > 2,
             "wide": len(self.columns) > WIDE_COLUMNS,
             "long": len(self) > LONG_ROWS,
         }
         return frozenset([*self.options, *(name for name in present if present[name])])
+
+    @property
+    def has_extreme_weights(self) -> bool:
+        return _is_extreme(self.weights or ())
 
     @property
     def is_large(self) -> bool:
@@ -97,11 +111,18 @@ class Case:
         return len(self) > SMALL_ROWS or "wide" in self.needs
 
     def dataset(self) -> Dataset:
-        return as_dataset(self.X, self.y, self.weights)
+        return as_dataset(self.X, self.y, self.weights, classes=() if self.regression else None)
+
+    def for_regression(self) -> Case:
+        """With y as it was given, for targets.  [KIT-19]"""
+        as_dataset(self.X, self._given, self.weights, classes=())
+        return replace(self, y=self._given, regression=True)
 
     def take(self, rows: Sequence[int]) -> Case:
         weights = self.weights and [self.weights[row] for row in rows]
-        return Case([self.X[r] for r in rows], [self.y[r] for r in rows], weights, self.options)
+        return replace(
+            self, X=[self.X[r] for r in rows], y=[self.y[r] for r in rows], weights=weights
+        )
 
     def with_columns(self, columns: Iterable[Row]) -> Case:
         """No node can draw more columns than there are, so `max_features` shrinks with them."""
@@ -113,22 +134,30 @@ class Case:
     def to_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
             "X": [list(map(_brief, row)) for row in self.X],
-            "y": list(self.y),
+            "y": list(map(_brief, self.y)),
             "weights": self.weights and list(map(_brief, self.weights)),
             "options": dict(self.options),
+            "regression": self.regression,
         }
         return {name: value for name, value in fields.items() if value}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Case:
-        fields.allow("X", "y", "weights", "options")
-        X, y = fields["X"].expect(list), [label.expect(int) for label in fields["y"].each()]
+        fields.allow("X", "y", "weights", "options", "regression")
+        regression = fields.get("regression", bool, False)
+        X = fields["X"].expect(list)
+        y = [each.number() if regression else each.expect(int) for each in fields["y"].each()]
         weights = fields.get("weights", list, []) or None
         try:
-            as_dataset([row.expect(list) for row in fields["X"].each()], y, weights)
+            as_dataset(
+                [row.expect(list) for row in fields["X"].each()],
+                y,
+                weights,
+                classes=() if regression else None,
+            )
         except DataError as error:
             raise fields.error(str(error)) from None
-        return cls(X, y, weights, fields.get("options", dict, {}))
+        return cls(X, y, weights, fields.get("options", dict, {}), regression)
 
     def __repr__(self) -> str:
         return f"Case({', '.join(f'{name}={v!r}' for name, v in self.to_fields().items())})"

@@ -12,11 +12,12 @@ from typing import Any
 from exactree.checks import inside, whole
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
+from exactree.dialects.numeric import NumericDialect
 from exactree.pruning import CostComplexity
 from exactree.testing.cases import ASSUMED, FEATURES, LONG_ROWS, Case
 from exactree.testing.conventions import explaining_conventions
 from exactree.testing.estimators import PARAMETERS, PythonLearner, as_learner
-from exactree.testing.examiner import Examination, Examiner, as_options
+from exactree.testing.examiner import Examination, Examiner, as_options, as_targets
 from exactree.testing.expectations import Expectation, expectations, filed
 from exactree.testing.failures import past_failures, save_failures
 from exactree.testing.generation import MAX_ROWS
@@ -73,7 +74,9 @@ class _Check:
             if not takes & examiner.settings.keys():  # [KIT-3]
                 examiner.defaults = dict.fromkeys(sorted(takes)[:1], ALPHA)
         case = plain_case(named, "a", "b") if "numeric" in self.without else plain_case(named)
+        case = as_targets(case) if isinstance(named, NumericDialect) else case
         first = examiner.examine(case, first=True)
+        self.search.regression = first.case.regression
         if first.model is None or first.subject is None:
             self.search.record(first)
             return None
@@ -93,8 +96,9 @@ class _Check:
         is_listed = trial.model.tree is None
         self.notes += ["no tree was given, so only predictions were judged"] * is_listed
         takes = examiner.supports | examiner.learner.takes - self.without
-        search.replay(case for case in past if case.needs <= takes)
-        search.unchecked.update(_OUTGROWN for case in past if not case.needs <= takes)
+        usable = [c for c in past if c.needs <= takes and c.regression <= search.regression]
+        search.replay(usable)
+        search.unchecked.update([_OUTGROWN] * (len(past) - len(usable)))
         if self.cases is not None:
             search.replay(self.cases)
             return search.faults_as_found()

@@ -15,6 +15,7 @@ CLAUSES = (
     *("SPLIT-1", "SPLIT-2", "SPLIT-4", "SPLIT-5", "SPLIT-9", "SPLIT-10", "GAIN-4", "TWO-2"),
     *("STOP-1", "STOP-2", "STOP-3", "STOP-4", "STOP-5", "STOP-6", "STOP-7"),
     *("MISS-1", "PRUNE-2", "PRUNE-6", "PRUNE-11", "AUD-3", "AUD-4"),
+    *("BIN-1", "BIN-2", "DRAW-1", "DRAW-2", "DRAW-3", "LOSS-9"),
     *("KIT-4", "KIT-5", "KIT-6", "KIT-7", "KIT-8", "KIT-9", "KIT-10"),
 )
 OTHER = "other"

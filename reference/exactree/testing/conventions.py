@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from exactree.dialects.options import CONVENTIONS
+from exactree.errors import OptionError
 from exactree.testing.laws import LAWS
 from exactree.testing.results import Fault
 from exactree.testing.search import SHRINK_SECONDS, Input, Search
@@ -45,7 +46,10 @@ def explaining_conventions(
         lenient = replace(examiner, conventions={**examiner.conventions, **options})
         if time.monotonic() > deadline:
             return True
-        faults = replace(search, examiner=lenient).examined(*given).faults
+        try:
+            faults = replace(search, examiner=lenient).examined(*given).faults
+        except OptionError:  # the convention has no meaning for this kind of model
+            return True
         return any(map(is_failure, faults))
 
     def failing(conventions: dict[str, Any]) -> int:

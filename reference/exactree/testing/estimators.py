@@ -14,8 +14,11 @@ from typing import Any
 from exactree.builder import Sketch, build_tree
 from exactree.dialects import OPTIONS
 from exactree.errors import OptionError, TreeError
+from exactree.importers.numeric.lightgbm import is_lightgbm
+from exactree.importers.numeric.sklearn_boosting import is_booster
+from exactree.importers.numeric.xgboost import is_xgboost
 from exactree.testing.cases import Case, Row
-from exactree.testing.learner import Forest, Learner, Model, Predictor
+from exactree.testing.learner import Forest, Learner, Model, Predictor, has_values
 from exactree.testing.variation import BOUNDED
 from exactree.testing.watching import CRASH, Misbehaviour, watched
 from exactree.tree import Tree
@@ -42,19 +45,22 @@ def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
         return {}
 
 
-def _allows_missing(model: Any) -> bool:
+def _tags(model: Any) -> tuple[bool, bool]:
+    """Whether scikit-learn's tags say that it takes missing values, and that it is a regressor."""
     try:
-        return bool(model.__sklearn_tags__().input_tags.allow_nan)
+        tags = model.__sklearn_tags__()
+        return bool(tags.input_tags.allow_nan), tags.estimator_type == "regressor"
     except AttributeError:
-        return False
+        return False, False
 
 
 def _readable(model: Any) -> Any:
-    """The model's tree, or the model itself if it is one of scikit-learn's; else None."""
+    """The model's tree, or the model itself if `audit` reads it; else None."""
     if isinstance(tree := getattr(model, "tree_", model), Tree | Forest):
         return tree
     grown = getattr(model, "estimators_", [model])
-    return model if all(hasattr(member, "max_features_") for member in grown) else None
+    is_read = is_booster(model) or is_xgboost(model) or is_lightgbm(model)
+    return model if is_read or all(hasattr(member, "max_features_") for member in grown) else None
 
 
 class PythonLearner(Learner):
@@ -106,7 +112,10 @@ class PythonLearner(Learner):
         options = {self.names[name]: v for name, v in case.options.items() if name in self.names}
         given = case.weights or [1.0] * len(case) * self.needs_weights
         weights = {self.weights: self._vector(given, float)} if given else {}
-        X, y = self._rows(case.X, case.nominal), self._vector(case.y, int)
+        X, y = (
+            self._rows(case.X, case.nominal),
+            self._vector(case.y, float if case.regression else int),
+        )
         with watched("fit", self.timeout):
             return self._model(self._call(X, y, weights, options), case)
 
@@ -127,7 +136,12 @@ class PythonLearner(Learner):
 
         shares = more[0] if more else getattr(answering, "predict_proba", None)
         predictors = predictor("predict", answer), predictor("predict_proba", shares)
-        return Model(tree, *predictors, _allows_missing(answering))
+        allows_missing, is_regressor = _tags(answering)
+        if isinstance(tree, Tree | Forest):
+            is_regressor = has_values(tree)
+        elif tree is not None:
+            is_regressor = not hasattr(tree, "classes_")
+        return Model(tree, *predictors, allows_missing, is_regressor)
 
     def first_fit(self, case: Case) -> Model:
         """Settle whether the learner wants lists or NumPy arrays.  [KIT-3]"""

@@ -9,7 +9,7 @@ from typing import Any
 
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
-from exactree.errors import CapacityError, DataError, TreeError
+from exactree.errors import CapacityError, DataError, OptionError, TreeError
 from exactree.importers import subjects_of
 from exactree.oracle import Finding, Subject, Verdict, audit_subjects
 from exactree.testing.cases import SMALL_ROWS, WIDE_COLUMNS, Case
@@ -27,6 +27,8 @@ _SHARES_OF_COLUMNS = {"sqrt": math.sqrt, "log2": math.log2}
 TOO_SLOW = (
     f"more than {SMALL_ROWS} rows or {WIDE_COLUMNS} columns, where the learner ran out of time"
 )
+_UNEVEN = "weights so uneven that float error leaves the verdict open"
+_NO_TREE = "a regressor is judged by its tree: return one, with leaf(value=...) for each leaf"
 _UNLISTED = (
     "inputs whose legal trees are too many, or cannot be listed, and only `predict` to go by"
 )
@@ -47,11 +49,18 @@ def as_options(settings: Mapping[str, Any], width: int = 1) -> dict[str, Any]:
     return options | ({"alpha": alpha, "risk": "impurity"} if alpha else {})
 
 
+def as_targets(plain: Case) -> Case:
+    """The classes as targets that every loss takes.  [KIT-19]"""
+    return replace(plain, y=[label + 1 for label in plain.y], regression=True)
+
+
 def may_refuse(case: Case) -> bool:
-    """A learner may refuse one class, a number past single precision or a huge weight.  [KIT-4]"""
+    """One class, targets all 0, a number past single precision or a huge weight.  [KIT-4]"""
     numbers = [cell for row in case.X for cell in row if isinstance(cell, float)]
     is_heavy = max(case.weights or [1]) > _HEAVY
-    return not any(case.y) or is_heavy or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
+    weighed = zip(case.y, case.weights or [1] * len(case), strict=True)
+    is_flat = not any(y for y, weight in weighed if weight or not case.regression)
+    return is_flat or is_heavy or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
 
 
 def absorbs_weight(case: Case) -> bool:
@@ -177,7 +186,10 @@ class Examiner:
     def examine(self, case: Case, *, first: bool = False) -> Examination:
         found = Examination(case)
         try:
-            self._judge(found, self.fit(case, first=first))
+            model = self.fit(case, first=first)
+            if first and model.is_regressor and not case.regression:
+                return self.examine(as_targets(case), first=True)
+            self._judge(found, model)
         except Misbehaviour as failure:
             found.failed(failure)
         except (DataError, CapacityError):  # the dialect itself refuses these numbers
@@ -187,6 +199,11 @@ class Examiner:
         return found
 
     def _judge(self, found: Examination, model: Model) -> None:
+        if model.tree is None and found.case.regression:
+            raise OptionError(_NO_TREE)
+        if model.tree is not None and model.is_regressor != found.case.regression:
+            leaves = "numbers, not classes" if model.is_regressor else "classes, not numbers"
+            raise Misbehaviour(GARBAGE, f"the tree's leaves are {leaves}")
         case, given = found.case, self.subjects(model, found.case)
         subjects = list(map(_as_it_reads, given))
         if model.tree is None:
@@ -196,7 +213,9 @@ class Examiner:
             found.is_judged, found.rules = faults is not None, subjects[0].rules_in_words()
         else:
             self._audit(found, given)
-            if model.predict is not None:
+            # The audit holds a booster's predictions to the sum of its trees.
+            is_boosted = getattr(subjects[0].dialect, "fitting", None) is not None
+            if model.predict is not None and not is_boosted and subjects[0].scope:
                 missing = "missing" in self.supports
                 found.faults += against_trees(model, subjects, case, missing=missing)
         found.model, found.subject = model, subjects[0]
@@ -204,11 +223,15 @@ class Examiner:
             found.reached = clauses_reached(case, model, subjects[0])
             found.has_split = model.tree is None or len(subjects[0].tree.nodes) > 1
 
-    def _audit(self, found: Examination, subjects: list[Subject]) -> None:
+    def _audit(self, found: Examination, subjects: Sequence[Subject]) -> None:
         """What the audit leaves unchecked is a fault, as the tree may be wrong.  [KIT-12]"""
         if "shares" not in self.supports:
             subjects = [replace(subject, shares=None) for subject in subjects]
         report = audit_subjects(subjects)
+        is_open = report.verdict is Verdict.UNDECIDED and not report.unchecked
+        if is_open and found.case.has_extreme_weights:
+            found.unchecked = (_UNEVEN,)
+            return
         for finding in _causes([*report.findings, *report.departures]):
             found.add(finding.verdict, finding.clause, finding.message, finding=finding)
         if report.unchecked and report.verdict is Verdict.UNDECIDED:

@@ -8,7 +8,7 @@ import importlib
 import os
 import pickle
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -83,7 +83,7 @@ class Isolated(Learner):
 
     def imported(
         self, model: Model, case: Case, dialect: str | Dialect | None, options: Mapping[str, Any]
-    ) -> list[Subject]:
+    ) -> Sequence[Subject]:
         return list(self._ask("the model", case, dialect, options))
 
 
@@ -96,15 +96,15 @@ class _Child:
 
     def answer(self, step: str, arguments: Any) -> object:
         if step == "the model":
-            return self.learner.imported(self.model, *arguments)
+            return list(self.learner.imported(self.model, *arguments))
         if step != "fit":
             predict = self.model.predict if step == "predict" else self.model.shares
             return predict and predict(*arguments)
         case, is_first = arguments
         model = self.model = self.learner.first_fit(case) if is_first else self.learner.fit(case)
         tree = model.tree if isinstance(model.tree, Tree | Forest | None) else "in the child"
-        outline = Model(tree, model.predict and list, model.shares and list, model.allows_missing)
-        return outline, self.learner.arrays
+        predict, shares = model.predict and list, model.shares and list
+        return replace(model, tree=tree, predict=predict, shares=shares), self.learner.arrays
 
 
 def serve() -> None:

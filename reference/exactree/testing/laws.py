@@ -128,7 +128,8 @@ def law_faults(examiner: Examiner, found: Examination, law: Law) -> list[Fault]:
     case, twin = found.case, law.apply(found.case)
     if twin is None or found.model is None or found.subject is None or found.faults:
         return []
-    if found.subject.member is not None:  # a forest draws at random
+    # A forest draws at random, and a numeric tree has no canonical one to compare with.
+    if found.subject.member is not None or found.subject.tree.schema.is_numeric:
         return []
     found.reached.add(law.clause)
     pair = _Pair(law, case, twin, probes.grid(case, between=True))

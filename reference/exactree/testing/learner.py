@@ -23,7 +23,8 @@ class Forest:
     """Several trees as one model.  [KIT-14]
 
     `samples` holds the rows that each tree drew, a row as often as it was drawn; by default, all.
-    `vote` says whether the forest counts its trees' labels or averages their class shares.
+    `vote` says whether the forest counts its trees' labels or averages their class shares;
+    numbers are always averaged.
     `max_features` is how many columns a node drew, for a learner that chooses that by itself.
     """
 
@@ -49,6 +50,13 @@ class Model:
     predict: Predictor | None = None
     shares: Predictor | None = None
     allows_missing: bool = False
+    is_regressor: bool = False
+
+
+def has_values(tree: Tree | Forest | None) -> bool:
+    """Whether the leaves are numbers."""
+    first = tree.trees[0] if isinstance(tree, Forest) else tree
+    return first is not None and first.schema.is_numeric
 
 
 class Learner(ABC):
@@ -71,7 +79,7 @@ class Learner(ABC):
 
     def imported(
         self, model: Model, case: Case, dialect: str | Dialect | None, options: Mapping[str, Any]
-    ) -> list[Subject]:
+    ) -> Sequence[Subject]:
         """The trees of a library's model. Reading them runs that library's code."""
         with watched("the model", self.timeout):
             return subjects_of(model.tree, case.X, case.y, case.weights, dialect, options)

@@ -13,6 +13,7 @@ from exactree.capacity import require_at_most
 from exactree.data import Counts, Dataset, Records, Table, as_dataset
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
+from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.options import require_growable
 from exactree.errors import OptionError
 from exactree.oracle.decisions import stop_before_search
@@ -77,7 +78,8 @@ def can_list(dialect: Dialect) -> bool:
     """A budget of leaves ties nodes together; a learner's draws and bins are its own.  [KIT-8]"""
     draws_rows = dialect.pruning is not None and dialect.pruning.draws_rows
     own = dialect.max_features or dialect.random_thresholds or dialect.edges or dialect.max_bins
-    return bool(dialect.directions) and not (dialect.max_leaves or draws_rows or own)
+    is_grown = bool(dialect.directions) and not isinstance(dialect, NumericDialect)
+    return is_grown and not (dialect.max_leaves or draws_rows or own)
 
 
 def listed(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from exactree.data import Counts, Records, as_table
 from exactree.data.cells import plain
@@ -18,13 +19,14 @@ from exactree.testing.learner import Forest, Model
 from exactree.testing.results import Fault
 from exactree.testing.watching import GARBAGE, Misbehaviour
 from exactree.tree import Branch, Leaf, Tree
-from exactree.tree.prediction import arrivals, shares_at
+from exactree.tree.prediction import arrivals, shares_at, values
 
 # A share may be held in single precision, and a forest's is a sum of many.
 SHARE_ERROR = 1e-5
 PROBED_TREES = 3  # of a forest, whose every tree is asked about every probe
 
 Shares = Sequence[float]
+_Mismatch = tuple[int, str, object]  # a row, what the model says of it, and what its trees give
 
 
 def is_univariate(dialect: Dialect) -> bool:
@@ -36,16 +38,17 @@ def _one_each(given: Sequence[object], rows: Sequence[Row]) -> None:
         raise Misbehaviour(GARBAGE, f"predict gave {len(given)} answers for {len(rows)} rows")
 
 
-def answers(model: Model, rows: Sequence[Row], case: Case) -> list[int]:
-    """The model's class for each row.  [KIT-6]"""
+def answers(model: Model, rows: Sequence[Row], case: Case) -> list[Any]:
+    """The model's class or value for each row.  [KIT-6]"""
     if model.predict is None:
         return list(model.tree.predict(rows))
     _one_each(given := list(map(plain, model.predict(rows))), rows)
     classes = set(case.y)
     for answer in given:
-        if not isinstance(answer, int | float) or answer not in classes:
-            raise Misbehaviour(GARBAGE, f"predict gave {answer!r:.60}, which is not a class")
-    return list(map(int, given))
+        if not isinstance(answer, int | float) or not (case.regression or answer in classes):
+            what = "number" if case.regression else "class"
+            raise Misbehaviour(GARBAGE, f"predict gave {answer!r:.60}, which is not a {what}")
+    return list(map(float if case.regression else int, given))
 
 
 def _shares(model: Model, rows: Sequence[Row], case: Case) -> Sequence[Shares]:
@@ -57,7 +60,7 @@ def _shares(model: Model, rows: Sequence[Row], case: Case) -> Sequence[Shares]:
         table = [list(map(float, shares)) for shares in given]
     except (TypeError, ValueError, OverflowError):
         table = []
-    if set(map(len, table)) != {classes := max(case.y) + 1}:
+    if set(map(len, table)) != {classes := case.classes}:
         raise Misbehaviour(GARBAGE, f"the class shares are not {classes} numbers for each row")
     return table
 
@@ -113,34 +116,54 @@ def _votes(trees: Sequence[Tree], rows: Sequence[Row], by_label: bool) -> dict[i
     }
 
 
-def against_trees(
-    model: Model, subjects: Sequence[Subject], case: Case, *, missing: bool
-) -> Iterator[Fault]:
-    """`predict` and the class shares agree with the model's own trees.  [KIT-7] [KIT-14]"""
+def _wrong_values(
+    model: Model, subjects: Sequence[Subject], rows: Sequence[Row], case: Case
+) -> Iterator[_Mismatch]:
+    """Where `predict` is not the mean of the trees' values, to within float error.  [KIT-19]"""
+    trees = [subject.tree for subject in subjects]
+    resolution = max(node.stated.resolution for t in trees for node in t.nodes if node.stated)
+    by_row = zip(*(values(tree, tree.prepare(rows)) for tree in trees), strict=True)
+    for row, (answer, own) in enumerate(zip(answers(model, rows, case), by_row, strict=True)):
+        mean = sum(own) / len(own)
+        error = 2 * float(subjects[0].dialect.precision) * sum(map(abs, own)) + float(resolution)
+        if not math.isnan(mean) and not abs(answer - mean) <= error:
+            yield row, f"predict gives {answer}", mean
+
+
+def _wrong_classes(
+    model: Model, subjects: Sequence[Subject], rows: Sequence[Row], case: Case
+) -> Iterator[_Mismatch]:
+    """Where `predict` or the class shares are not the trees' vote.  [KIT-7] [KIT-14]"""
     counts_labels = isinstance(model.tree, Forest) and model.tree.vote == "labels"
     is_forest = subjects[0].member is not None
     needs_counts = not counts_labels and (is_forest or model.shares is not None)
     trees = [_counted(subject) if needs_counts else subject.tree for subject in subjects]
-    rows = list(case.X)
-    for tree in trees[:PROBED_TREES]:
-        rows += probes.around_tests(tree, case, missing=missing)
-    whose = "its trees give" if is_forest else "the tree gives"
-
-    def fault(row: int, what: str, given: object, expected: object) -> Fault:
-        message = f"{what} {given} for {list(rows[row])}, but {whose} {expected}"
-        clause = "AUD-4" if row < len(case) else "KIT-7"
-        return Fault(Verdict.VIOLATES, clause, message, case, tree=None if is_forest else trees[0])
-
     labels = answers(model, rows, case)
     for row, votes in _votes(trees, rows, counts_labels or not is_forest).items():
         if votes[labels[row]] < max(votes) - SHARE_ERROR:
-            yield fault(row, "predict gives", labels[row], votes.index(max(votes)))
-            return
+            yield row, f"predict gives {labels[row]}", votes.index(max(votes))
     if shares := _shares(model, rows, case):
         for row, votes in _votes(trees, rows, counts_labels).items():
             if not _agree(shares[row], votes):
-                yield fault(row, "the class shares are", _shown(shares[row]), _shown(votes))
-                return
+                yield row, f"the class shares are {_shown(shares[row])}", _shown(votes)
+
+
+def against_trees(
+    model: Model, subjects: Sequence[Subject], case: Case, *, missing: bool
+) -> list[Fault]:
+    """A model's answers agree with its own trees, on its rows and on probes.  [KIT-7]"""
+    rows = list(case.X)
+    for subject in subjects[:PROBED_TREES]:
+        rows += probes.around_tests(subject.tree, case, missing=missing)
+    wrong = _wrong_values if case.regression else _wrong_classes
+    if (mismatch := next(wrong(model, subjects, rows, case), None)) is None:
+        return []
+    row, given, expected = mismatch
+    tree = subjects[0].tree if subjects[0].member is None else None
+    whose = "its trees give" if tree is None else "the tree gives"
+    message = f"{given} for {list(rows[row])}, but {whose} {expected}"
+    clause = "AUD-4" if row < len(case) else "KIT-7"
+    return [Fault(Verdict.VIOLATES, clause, message, case, tree=tree)]
 
 
 def against_legal_trees(model: Model, subject: Subject, case: Case) -> list[Fault] | None:

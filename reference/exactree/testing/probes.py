@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from random import Random
 
-from exactree.data import Records, conformed
+from exactree.data import Records, as_dataset, as_table
 from exactree.testing.cases import Case, Cell, Row
 from exactree.tree import Branch, Grouping, Hyperplane, ToChild, Tree
 from exactree.tree.descent import records_at_nodes
@@ -62,7 +62,7 @@ def around_tests(tree: Tree, case: Case, *, missing: bool) -> list[Row]:
     if tree.attributes != tree.schema.attributes:
         return []
     probes: list[Row] = []
-    data = conformed(tree.schema, case.X, case.y, case.weights)
+    data = as_dataset(as_table(case.X, tree.schema.attributes), [0] * len(case), case.weights)
     root = Records.of(tree.preprocessing.prepare(data))
     for (node, _, _), records, _ in records_at_nodes(tree.nested(), root):
         if isinstance(node, Branch) and records:

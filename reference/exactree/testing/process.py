@@ -10,13 +10,14 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from exactree.errors import ExactreeError, OptionError
 from exactree.testing import protocol
 from exactree.testing.cases import Case, Row
-from exactree.testing.learner import Learner, Model
+from exactree.testing.learner import Learner, Model, has_values
 from exactree.testing.variation import VARIABLE
 from exactree.testing.watching import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.tree.fields import Fields
@@ -25,6 +26,7 @@ from exactree.tree.text import shown
 
 MAX_REPLY_BYTES = 16 * 2**20
 SHOWN_ERROR_LINES = 3
+START_TIMEOUTS = 4  # for `hello`, which waits for an interpreter and its libraries to load
 
 
 class Process:
@@ -121,7 +123,7 @@ class Command(Learner):
         assert self._process is not None
         step, document = request["op"], json.dumps(request, default=str).encode() + b"\n"
         # A timeout that was shortened after a hang does not shorten the time for starting.
-        self._start_timeout = max(self._start_timeout, self.timeout)
+        self._start_timeout = max(self._start_timeout, START_TIMEOUTS * self.timeout)
         try:
             line = self._process.ask(
                 step, document, self._start_timeout if step == "hello" else self.timeout
@@ -160,10 +162,13 @@ class Command(Learner):
                 return protocol.predictions_in(reply)
 
         with self._reply(protocol.fit_request(case)) as reply:
-            if "predict" not in self._supports:
-                return Model(protocol.model_in(reply, case))
-            return Model(
-                protocol.model_in(reply, case) if reply.value else None,
-                lambda rows: answer(tuple(map(tuple, rows)))[0],
-                lambda rows: answer(tuple(map(tuple, rows)))[1],
-            )
+            predicts = "predict" in self._supports
+            tree = protocol.model_in(reply, case) if reply.value or not predicts else None
+        model = Model(tree, is_regressor=has_values(tree))
+        if not predicts:
+            return model
+        return replace(
+            model,
+            predict=lambda rows: answer(tuple(map(tuple, rows)))[0],
+            shares=lambda rows: answer(tuple(map(tuple, rows)))[1],
+        )

@@ -37,7 +37,7 @@ def conventions_in(reply: Fields) -> dict[str, Any]:
 
 
 def fit_request(case: Case) -> dict[str, Any]:
-    request = {"op": "fit", "classes": max(case.y) + 1, "nominal": case.nominal}
+    request = {"op": "fit", "classes": case.classes, "nominal": case.nominal}
     weights = case.weights or [1] * len(case)
     return request | {"X": case.X, "y": case.y, "weights": weights, "options": dict(case.options)}
 
@@ -116,8 +116,10 @@ def model_in(reply: Fields, case: Case) -> Tree | Forest:
     return Forest(trees, samples, vote, reply.get("max_features", int, 0) or None)
 
 
-def predictions_in(reply: Fields) -> tuple[list[int], list[Any]]:
-    """The labels in the answer to `predict`, and the class shares if it has any."""
+def predictions_in(reply: Fields) -> tuple[list[Any], list[Any]]:
+    """The labels or values in the answer to `predict`, and the class shares if it has any."""
+    if "values" in reply:
+        return [float(value.number()) for value in reply["values"].each()], []
     labels = [label.expect(int) for label in reply["labels"].each()]
     rows = reply["shares"].each() if "shares" in reply else []
     return labels, [[share.number() for share in row.each()] for row in rows]

@@ -14,7 +14,11 @@ def clauses_reached(case: Case, model: Model, subject: Subject) -> set[str]:
     grouping = rules.nominal_split if case.nominal else None
     stated = [node.stated for node in nodes if node.stated]
     applies = {
-        **dict.fromkeys(["HUNT-2", "HUNT-5", "HUNT-6", "SPLIT-10", "GAIN-4", "TWO-2"], True),
+        **dict.fromkeys(["HUNT-2", "HUNT-6", "SPLIT-10", "GAIN-4", "TWO-2"], True),
+        "LOSS-9" if subject.tree.schema.is_numeric else "HUNT-5": True,
+        **dict.fromkeys(["BIN-1", "BIN-2"], subject.tree.edges or rules.edges or rules.max_bins),
+        "DRAW-1": any(s.offered for s in stated),
+        **dict.fromkeys(["DRAW-2", "DRAW-3"], rules.max_features),
         "HUNT-3": grouping == "multiway",
         "SPLIT-1": grouping == "multiway",
         "SPLIT-2": grouping == "binary",

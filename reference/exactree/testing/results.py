@@ -46,7 +46,8 @@ class Fault:
 
     def _details(self) -> Iterator[tuple[str, object]]:
         for name, value in self.case.to_fields().items():
-            yield name, shorten(str(value), SHOWN_CHARACTERS, placeholder=" ... (see replay)")
+            if name != "regression":
+                yield name, shorten(str(value), SHOWN_CHARACTERS, placeholder=" ... (see replay)")
         if (tree := self.finding.tree if self.finding else self.tree) is not None:
             is_small = tree.node_count <= SHOWN_TREE_NODES
             yield "tree", str(tree).partition("\n")[2] if is_small else repr(tree)

@@ -9,14 +9,16 @@ from itertools import takewhile
 from random import Random
 
 from exactree.dialect import Dialect
+from exactree.errors import OptionError
 from exactree.oracle import Verdict
 from exactree.testing.cases import SMALL_ROWS, Case
-from exactree.testing.examiner import TOO_SLOW, Examination, Examiner, absorbs_weight
+from exactree.testing.examiner import TOO_SLOW, Examination, Examiner, absorbs_weight, as_targets
 from exactree.testing.generation import fixed_width, random_case, row_count
 from exactree.testing.landmarks import LANDMARKS
 from exactree.testing.laws import LAWS, Law, law_faults
 from exactree.testing.results import Fault
 from exactree.testing.shrinking import FEW_ROWS, shrink, size
+from exactree.testing.targets import regression_case
 from exactree.testing.watching import HANG
 
 LISTED_ROWS = 8  # the most rows for a learner that has only `predict`
@@ -43,6 +45,7 @@ class Search:
     reached: set[str] = field(default_factory=set)
     judged: int = 0
     telling: int = 0  # of those, the inputs with something to learn and no excused fault
+    regression: bool = False
     has_split: bool = False
     first_hang: Fault | None = None
     hung: float = 0
@@ -67,9 +70,12 @@ class Search:
                 rows = min(rows, max(len(slow) // 4, SMALL_ROWS))
                 supports -= slow.needs & {"wide"}
             rows = min(row_count(random, index), rows)
-            case = landmarks.get(index) or random_case(
-                random, supports, self.dialect, rows, listed=listed
-            )
+            if index in landmarks:
+                case = as_targets(landmarks[index]) if self.regression else landmarks[index]
+            elif self.regression:
+                case = regression_case(random, supports, self.dialect, rows)
+            else:
+                case = random_case(random, supports, self.dialect, rows, listed=listed)
             yield case, [on_zeros if "zero_weights" in case.needs else others[index % len(others)]]
 
     def examined(self, case: Case, laws: Sequence[Law]) -> Examination:
@@ -102,7 +108,9 @@ class Search:
 
     def replay(self, cases: Iterable[Case]) -> None:
         for case in cases:
-            self.record(self.examined(case, LAWS))
+            if case.regression and not self.regression:
+                raise OptionError("a case is for regression, but the learner's leaves are classes")
+            self.record(self.examined(case.for_regression() if self.regression else case, LAWS))
 
     def run(self, inputs: Iterable[Input]) -> None:
         """After a hang, wait only a few times as long as any answer has taken.  [KIT-5]"""

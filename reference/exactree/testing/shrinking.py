@@ -48,8 +48,10 @@ def _fewer_needs(case: Case, numeric: bool) -> Iterator[Case]:
     if case.weights:
         yield replace(case, weights=None)
         yield replace(case, weights=[weight or 1 for weight in case.weights])
-    yield replace(case, y=[min(label, 1) for label in case.y])
-    yield replace(case, y=[label % 2 for label in case.y])
+    ranks = Case(case.X, case.y).y
+    yield replace(case, y=[min(rank, 1) for rank in ranks])
+    yield replace(case, y=[rank % 2 for rank in ranks])
+    yield replace(case, y=ranks)
     columns = list(map(_ranked, case.columns))
     yield case.with_columns(columns)
     if numeric:

@@ -13,11 +13,13 @@ from exactree.testing.examiner import Examination, Examiner, as_options
 from exactree.testing.generation import fixed_width
 from exactree.testing.learner import Forest, Model
 from exactree.testing.predictions import answers, is_univariate
+from exactree.testing.targets import LOSSES
 from exactree.testing.variation import CHOICES, VARIABLE
 from exactree.testing.watching import Misbehaviour
 from exactree.tree import Branch, Stay, Tree
 
 _LABELS = (0, 0, 0, 0, 1, 1, 1, 1)
+_UNLISTED = {"max_leaves", "max_bins", "max_features"}  # no legal trees are listed under these
 
 
 def known_names(names: Iterable[str]) -> set[str]:
@@ -64,6 +66,8 @@ class Trial:
             return replace(case, X=[[None] * len(case.columns), *case.X[1:]])
         if name in FEATURES:
             return replace(case, weights=[name == "weights", 2] + [1] * (len(case) - 2))
+        if name == "criterion" and case.regression:
+            return replace(case, options={name: LOSSES[-1]})
         value = CHOICES[name][-1] if name in CHOICES else 0.125
         return replace(case, options={name: 1 if name == "max_features" else value})
 
@@ -109,11 +113,7 @@ class Trial:
         for name in sorted(names.intersection(VARIABLE) - examiner.learner.takes):
             raise OptionError(f"the learner has no parameter for {name}")
         if self.model.tree is None:
-            excluded |= {
-                "max_leaves",
-                "max_bins",
-                "max_features",
-            }  # no legal trees are listed for these
+            excluded |= _UNLISTED
         names |= {name for name in sorted(self._offered() - names - excluded) if self._works(name)}
         if "numeric" in names and not is_univariate(self.dialect):
             names.add("oblique")
