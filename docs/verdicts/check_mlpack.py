@@ -8,7 +8,7 @@ from exactree.testing import check_learner
 
 def fit(X, y, min_leaf=1):
     settings = {"minimum_leaf_size": min_leaf, "minimum_gain_split": 1e-12, "copy_all_inputs": True}
-    model = mlpack.decision_tree_train(np.array(X), np.array(y), **settings)["output_model"]
+    model = mlpack.decision_tree_train(np.array(X), labels=np.array(y), **settings)["output_model"]
 
     def predict(rows):
         return mlpack.decision_tree_classify(model, np.array(rows))["predictions"]

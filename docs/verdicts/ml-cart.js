@@ -1,4 +1,4 @@
-// ml-cart's classifier: exactree check --zero-gain false -- node ml-cart.js
+// ml-cart's classifier: exactree check -- node ml-cart.js
 const { DecisionTreeClassifier } = require("ml-cart");
 
 function add(node, nodes) {
@@ -12,7 +12,8 @@ function add(node, nodes) {
 
 let model;
 function answer({ op, X, y, options }) {
-  if (op === "hello") return { supports: ["predict", "max_depth", "min_split"] };
+  if (op === "hello")
+    return { supports: ["predict", "max_depth", "min_split"], conventions: { zero_gain: false } };
   if (op === "predict") return { labels: model.predict(X) };
   const { max_depth = Infinity, min_split = 2 } = options, nodes = [];
   model = new DecisionTreeClassifier({ maxDepth: max_depth, minNumSamples: min_split - 1, gainThreshold: 0 });

@@ -1,7 +1,9 @@
 # One tree of randomForest, on all rows and columns: exactree check -- Rscript randomForest.R
+number <- function(x) structure(sub("Inf", "1e999", sprintf("%.17g", x)), class = "json")
 node <- function(row) {
   if (row[["status"]] == -1) return(list(label = row[["prediction"]] - 1))
-  list(feature = row[["split var"]] - 1, threshold = row[["split point"]], children = unname(row[1:2]) - 1)
+  list(feature = row[["split var"]] - 1, threshold = number(row[["split point"]]),
+       children = unname(row[1:2]) - 1)
 }
 fit <- function(X, y, options) {
   set.seed(1)
@@ -15,5 +17,5 @@ while (length(line <- readLines(input, 1))) {
   request <- jsonlite::fromJSON(line)
   answer <- if (request$op == "hello") list(supports = I("min_split")) else
     tryCatch(fit(request$X, request$y, request$options), error = function(e) list(error = e$message))
-  cat(jsonlite::toJSON(answer, auto_unbox = TRUE, digits = I(17)), "\n")
+  cat(jsonlite::toJSON(answer, auto_unbox = TRUE, json_verbatim = TRUE), "\n")
 }

@@ -80,7 +80,8 @@ class _Check:
         if first.model is None or first.subject is None:
             self.search.record(first)
             return None
-        self.rules = first.rules
+        # The number of columns drawn may follow the width, so the first input's says little.
+        self.rules = tuple(rule for rule in first.rules if not rule.startswith("max_features="))
         return Trial(examiner, first, first.subject.dialect, first.model, self.unchecked)
 
     def run(self, past: Sequence[Case]) -> list[Fault]:

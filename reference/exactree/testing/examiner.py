@@ -27,7 +27,7 @@ _SHARES_OF_COLUMNS = {"sqrt": math.sqrt, "log2": math.log2}
 TOO_SLOW = (
     f"more than {SMALL_ROWS} rows or {WIDE_COLUMNS} columns, where the learner ran out of time"
 )
-_UNEVEN = "weights so uneven that float error leaves the verdict open"
+_SWAMPED = "weights or hessians so uneven that float error leaves the verdict open"
 _NO_TREE = "a regressor is judged by its tree: return one, with leaf(value=...) for each leaf"
 _UNLISTED = (
     "inputs whose legal trees are too many, or cannot be listed, and only `predict` to go by"
@@ -58,8 +58,8 @@ def may_refuse(case: Case) -> bool:
     """One class, targets all 0, a number past single precision or a huge weight.  [KIT-4]"""
     numbers = [cell for row in case.X for cell in row if isinstance(cell, float)]
     is_heavy = max(case.weights or [1]) > _HEAVY
-    weighed = zip(case.y, case.weights or [1] * len(case), strict=True)
-    is_flat = not any(y for y, weight in weighed if weight or not case.regression)
+    ys = {y for y, weight in zip(case.y, case.weights or [1] * len(case), strict=True) if weight}
+    is_flat = ys == {0} if case.regression else len(ys) == 1
     return is_flat or is_heavy or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
 
 
@@ -228,13 +228,17 @@ class Examiner:
         if "shares" not in self.supports:
             subjects = [replace(subject, shares=None) for subject in subjects]
         report = audit_subjects(subjects)
-        is_open = report.verdict is Verdict.UNDECIDED and not report.unchecked
-        if is_open and found.case.has_extreme_weights:
-            found.unchecked = (_UNEVEN,)
-            return
         for finding in _causes([*report.findings, *report.departures]):
+            is_swamped = finding.clause == "DRIFT-3" or found.case.has_extreme_weights
+            if finding.verdict is Verdict.UNDECIDED and is_swamped:
+                found.unchecked = (_SWAMPED,)
+                continue
             found.add(finding.verdict, finding.clause, finding.message, finding=finding)
         if report.unchecked and report.verdict is Verdict.UNDECIDED:
             message = f"the audit left unchecked {'; '.join(report.unchecked)}"
             found.add(Verdict.UNDECIDED, "AUD-7", message, tree=subjects[0].tree)
-        found.is_judged, found.waived, found.rules = True, report.waived, report.rules
+        found.is_judged, found.waived, found.rules = (
+            not found.unchecked,
+            report.waived,
+            report.rules,
+        )
