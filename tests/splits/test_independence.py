@@ -12,12 +12,13 @@ from hypothesis import given, settings
 import exactree as et
 from exactree import criteria, fast, geometry
 from exactree.criteria import Criterion
+from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.registry import DIALECTS
 from exactree.pruning import PRUNERS
-from tests import plain
+from tests import outside, plain
 from tests.strategies import mixed_data, seeds, some_options
 
-CLASSIFIERS = ["hunt", "id3", "cart", "paper", "c45", "j48", "sklearn", "rpart", "tsdt"]
+CLASSIFIERS = [name for name, rules in DIALECTS.items() if not isinstance(rules, NumericDialect)]
 SETTINGS = {"rpart": {"min_split": 4, "min_leaf": 2}}  # or so few rows would give one leaf
 
 
@@ -62,6 +63,34 @@ def test_only_a_default_fit_enters_the_fast_search(dialect, prune):
         report, entered = profiled(lambda d=definition: et.audit(tree, data, definition=d))
         assert not report.findings
         assert not entered
+
+
+ENSEMBLE = {"n_estimators": 2, "max_depth": 3, "random_state": 0}
+
+
+@pytest.mark.thorough
+@pytest.mark.clause("SWEEP-1")
+@pytest.mark.parametrize(
+    ("module", "name", "settings"),
+    [
+        ("sklearn.tree", "DecisionTreeClassifier", {"ccp_alpha": 0.02, "random_state": 0}),
+        ("sklearn.tree", "DecisionTreeRegressor", {"ccp_alpha": 0.02, "random_state": 0}),
+        ("sklearn.ensemble", "RandomForestClassifier", ENSEMBLE),
+        ("sklearn.ensemble", "ExtraTreesClassifier", ENSEMBLE),
+        ("sklearn.ensemble", "GradientBoostingRegressor", ENSEMBLE),
+        ("sklearn.ensemble", "HistGradientBoostingRegressor", {"max_iter": 2}),
+        ("xgboost", "XGBRegressor", ENSEMBLE | {"gamma": 0.1}),
+        ("lightgbm", "LGBMRegressor", ENSEMBLE | {"verbose": -1}),
+    ],
+)
+def test_no_audit_of_a_peer_enters_the_fast_search(module, name, settings):
+    source = random.Random(0)
+    X = [[source.randrange(9), source.randrange(4), source.randrange(30)] for _ in range(90)]
+    y = [(a + b > 5) + (source.random() < 0.3) for a, b, _ in X]
+    model = getattr(outside.module(module), name)(**settings).fit(X, y)
+    report, entered = profiled(lambda: et.audit(model, X, y))
+    assert report.ok
+    assert not entered
 
 
 @pytest.mark.clause("SPLIT-8", "FAST-1")
