@@ -118,3 +118,14 @@ def test_the_base_of_the_logarithm_cancels_in_the_gain_ratio():
 def test_a_ragged_table_has_no_parent():
     with pytest.raises(ValueError, match="shorter"):
         c.parent_of([(1, 2), (3,)])
+
+
+@pytest.mark.clause("SWEEP-3")
+@pytest.mark.parametrize("criterion", c.CRITERIA.values(), ids=c.CRITERIA)
+@pytest.mark.parametrize("scale", [1, 2**1100], ids=["small", "beyond floats"])
+@pytest.mark.parametrize("aside", [0, 3])
+def test_a_rough_score_is_near_the_exact_one(criterion, scale, aside):
+    table = [FAMILY, SPORTS, LUXURY]
+    scaled = [[scale * count for count in child] for child in table]
+    exact = float(criterion.score(table, aside))
+    assert criterion.rough(scaled, scale * aside) == pytest.approx(exact, abs=1e-14)

@@ -12,6 +12,7 @@ from exactree.criteria import GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import ICA, LDA, PCA, Householder, MaxMargin, MeanDifferences
+from exactree.directions.components import _fast_ica_step, reflected_axes
 from exactree.directions.exhaustive import separating_normals
 from exactree.directions.linear import dots, dots_around
 from exactree.directions.names import FINDERS
@@ -86,6 +87,22 @@ def test_ica_recovers_planted_sources(np, seed):
     recovered = np.array(found(ICA(seed=seed), X, [0, 1] * 500)) @ X.T
     likeness = abs(np.corrcoef(draws, recovered)[:3, 3:])
     assert likeness.max(axis=1).min() > 0.99
+
+
+@pytest.mark.clause("DIR-5")
+def test_a_step_of_fast_ica_by_hand():
+    # At u = ±3/4, g = ±3/5 and g′ = (4/5)³. So E[z·g] = (9/20, 0), less 64/125 of w.
+    points, shares = [(0.75, 1), (-0.75, 1)], [0.5, 0.5]
+    weighted = [[0.375, -0.375], [0.5, 0.5]]
+    assert _fast_ica_step([1, 0], points, weighted, shares) == pytest.approx([0.45 - 0.512, 0])
+
+
+@pytest.mark.clause("DIR-8")
+def test_the_first_reflected_axis_is_the_vector_itself():
+    assert list(reflected_axes([-0.6, 0.8])) == [
+        pytest.approx([-0.6, 0.8]),
+        pytest.approx([0.8, 0.6]),
+    ]
 
 
 @pytest.mark.clause("DIR-8")
@@ -172,7 +189,8 @@ def test_pca_and_ica_never_read_the_classes(finder, columns):
 @pytest.mark.parametrize("finder", [PCA, ICA])
 def test_pca_and_ica_refuse_too_many_columns(finder):
     X = [[0] * 258, [1] * 257 + [0]]
-    with pytest.raises(CapacityError, match=r"^257 varying numeric columns .* of 256.*max_terms"):
+    words = rf"^257 varying numeric columns .* of 256.* {finder.__name__}\(max_terms"
+    with pytest.raises(CapacityError, match=words):
         et.fit(X, [0, 1], directions=finder())
     assert found(finder(max_terms=257), X, [0, 1]) == [[1] * 257 + [0]]
 

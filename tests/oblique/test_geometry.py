@@ -9,6 +9,7 @@ from exactree import geometry
 from exactree.datasets import load
 from exactree.exact.roots import sqrt
 from exactree.geometry import AugmentedPlane, Plane, Proposition1
+from exactree.tree import Normal
 from tests.strategies import seeds
 
 
@@ -105,3 +106,25 @@ def test_a_bad_normal_is_refused(weights, message):
 
 def test_a_notebook_shows_proposition_1():
     assert "(1/2, 1/2)" in geometry.proposition_1(Plane.of([1, 1], 1))._repr_html_()
+
+
+@pytest.mark.clause("GEO-7", "GEO-3")
+def test_a_univariate_test_is_a_plane_with_a_one_hot_normal():
+    tree = et.fit([[5, 0, 5], [5, 3, 5]], ["a", "b"])
+    assert geometry.planes(tree) == {0: Plane((0, 1, 0), F(3, 2))}
+
+
+@pytest.mark.clause("GEO-4", "TWO-3")
+def test_a_component_is_missing_only_if_a_weighted_value_is():
+    table = et.as_dataset([[1, 2, None], [None, 1, 1], [0, 0, 0]], list("abb")).table
+    found = geometry.components(Normal.of([3, 4, 0]), table, [0, 1])
+    assert F(found.values[0], found.denominator) == 11
+    assert math.isnan(found.values[1])
+
+
+@pytest.mark.clause("GEO-2")
+def test_a_plane_needs_a_normal_and_takes_any_square_root():
+    with pytest.raises(et.ExactreeError, match=r"^a normal needs a weight that is not zero$"):
+        Plane((0, 0), 1)
+    root = math.sqrt(2)
+    assert Plane((1.0, 1.0), 2.0).normalised(math.sqrt) == Plane((1 / root, 1 / root), 2 / root)
