@@ -9,7 +9,8 @@ from tools import trace
 # The documents' own code, in the order in which a clause shows it.
 DOCUMENTS = [
     *("geometry.py", "hunt.py", "two_stage.py", "splits.py", "criteria.py", "stopping.py"),
-    *("pruning", "directions", "evaluation.py", "candidate.py", "dialects/textbook.py"),
+    *("pruning/estimates.py", "pruning/weakest_link.py", "pruning"),
+    *("directions", "evaluation.py", "candidate.py", "dialects/textbook.py"),
 ]
 
 
@@ -44,7 +45,8 @@ def code_of(clause, citations):
     They are those in the documents' files; or if there are none, those outside the oracle.
     """
     citing = {(p.path, p.lines): p for p in citations if clause.id in p.clauses}.values()
-    places = sorted((p for p in citing if not any(_holds(o, p) for o in citing)), key=_rank)
+    outermost = (place for place in citing if not any(_holds(other, place) for other in citing))
+    places = sorted(outermost, key=lambda place: (not place.name, _rank(place)))  # constants last
     shown = [place for place in places if _rank(place) < len(DOCUMENTS)] or [
         place for place in places if not place.path.is_relative_to(trace.PACKAGE / "oracle")
     ]

@@ -69,7 +69,7 @@ def chosen_step(rates: Sequence[Rational], rows: int, rule: str) -> int:
 
 @dataclass(frozen=True)
 class CostComplexity(Pruner):
-    """Keep the smallest subtree that minimises R(T) + α·|T|.  [PRUNE-11]"""
+    """Breiman's pruning, which charges α for each leaf."""
 
     alpha: Rational | None = None
     risk: Literal["errors", "impurity"] = "errors"
@@ -79,6 +79,7 @@ class CostComplexity(Pruner):
     zero_prunes: bool = True  # else α = 0 leaves even the useless subtrees
 
     def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
+        """Keep the smallest subtree that minimises R(T) + α·|T|.  [PRUNE-11]"""
         if self.alpha == 0 and not self.zero_prunes:
             return tree
         by_errors = self.risk == "errors"
@@ -104,9 +105,8 @@ class CostComplexity(Pruner):
         shared = data, squares, impurity, rules, engine.alone()
         errors = run_each(engine.executor, fold_errors, shared, folds)
         rates = tuple(Fraction(sum(step), root.weight) for step in zip(*errors, strict=True))
-        return AlphaChoice(
-            path, path.steps[chosen_step(rates, len(root), self.cv_rule)].alpha, rates
-        )
+        best = path.steps[chosen_step(rates, len(root), self.cv_rule)]
+        return AlphaChoice(path, best.alpha, rates)
 
     def nudged(self, error: Rational) -> Self:
         return self if self.alpha is None else replace(self, alpha=self.alpha + error)

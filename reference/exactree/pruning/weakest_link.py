@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -47,13 +47,6 @@ class PruningPath:
     def _repr_html_(self) -> str:
         rows = [[step.alpha, step.leaves, step.risk] for step in self.steps]
         return preview(["from α", "leaves", "R"], rows)
-
-
-def _staying(branch: Branch, children: Sequence[Counts]) -> Counts:
-    """The training records that reach no child."""
-    if not isinstance(branch.missing, Stay | Surrogates):
-        return ()
-    return tuple(whole - sum(parts) for whole, *parts in zip(branch.counts, *children, strict=True))
 
 
 def weakest_links(tree: Tree, savings: dict[int, Exact]) -> Links:
@@ -105,6 +98,17 @@ class _Remaining:
         return lost
 
 
+def _saving(tree: Tree, branch: Branch, risk: Callable[[Counts], Exact]) -> Exact:
+    """R(t) less the risks of t's children, and of the records that reach no child."""
+    parts = [tree.nodes[child].counts for child in branch.children]
+    if isinstance(branch.missing, Stay | Surrogates):
+        by_class = zip(branch.counts, *parts, strict=True)
+        parts.append(tuple(whole - sum(placed) for whole, *placed in by_class))
+    saved = risk(branch.counts) - sum(map(risk, parts))
+    # Fractional weights that were rounded can leave a trace below zero.
+    return max(saved, 0) if isinstance(branch.missing, Spread) else saved
+
+
 def _steps(tree: Tree, cuts: Links, savings: dict[int, Exact], at_root: Exact) -> tuple[Step, ...]:
     """The size and the risk at each α. Tied links go together, and the first step is at 0."""
     steps: list[Step] = []
@@ -135,13 +139,7 @@ def pruning_path(
     def risk(counts: Counts) -> Exact:
         return impurity(counts) * Fraction(sum(counts), total) if any(counts) else 0
 
-    savings: dict[int, Exact] = {}
-    for index, node in enumerate(tree.nodes):
-        if isinstance(node, Branch):
-            children = [tree.nodes[child].counts for child in node.children]
-            saved = risk(node.counts) - sum(map(risk, [*children, _staying(node, children)]))
-            # Fractional weights that were rounded can leave a trace below zero.
-            savings[index] = max(saved, 0) if isinstance(node.missing, Spread) else saved
+    savings = {t: _saving(tree, n, risk) for t, n in enumerate(tree.nodes) if isinstance(n, Branch)}
     cuts = list((links or weakest_links)(tree, savings))
     alphas = {index: alpha for alpha, branches in cuts for index in branches}
     return PruningPath(tree, alphas, _steps(tree, cuts, savings, risk(tree.nodes[0].counts)))
