@@ -2,7 +2,7 @@
 
 The model is IEEE 754's: each of + − × ÷, and each conversion of an integer, multiplies the exact
 result by 1 + δ with |δ| ≤ u = 2⁻⁵³. Python rounds int / int and `fsum` once. The one assumption
-about the C library is `LIBM_ULPS`. Nothing overflows or underflows below `sieve.MAX_WEIGHT`.
+about the C library is `LIBM_ULPS`. Nothing overflows or underflows below `shortlist.MAX_WEIGHT`.
 """
 
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from unittest import mock
 
 import sympy
 
-from exactree.fast import masses, sieve
+from exactree.fast import masses, shortlist
 from proofs import symbolic
 
 U = sympy.Rational(1, 2**53)
@@ -174,5 +174,5 @@ def node_of_weight(weight, case):
     """Let the fast search's formulas run on `Number`s."""
     node = Node(weight, case)
     functions = {name: getattr(node, name) for name in ("fsum", "hypot", "dist", "log2")}
-    with mock.patch.multiple(masses, **functions), mock.patch.object(sieve, "math", node):
+    with mock.patch.multiple(masses, **functions), mock.patch.object(shortlist, "math", node):
         yield node

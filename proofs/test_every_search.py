@@ -16,7 +16,7 @@ from exactree.criteria import CRITERIA, ERROR, GINI, Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
-from exactree.fast import FastSearch, grid, halving, masses, runs, sweeps
+from exactree.fast import FastSearch, grid, masses, packed, runs, scan
 from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, ToChild, partition
 from proofs.small import data_sets
@@ -24,18 +24,20 @@ from proofs.small import data_sets
 HUGE = 2**70 + 1  # too long for a field of the grid, and enough to hide a row of weight 1 in floats
 
 # Tiny inputs take the paths of large ones under these settings of the size constants.
+UNPACKED = {(packed, "MAX_ROWS"): 0}
 SIZES = {
     "as shipped": {},
-    "halving": {(halving, "SMALL_BLOCK"): 0, (runs, "REMOVAL_COST"): 0, (sweeps, "SWEPT_ROWS"): 2},
-    "long runs": {(runs, name): 0 for name in ("PACKED_LENGTH", "SHIFTED_LENGTH", "REMOVAL_COST")},
-    "grid": {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
+    "swept": UNPACKED | {(runs, "REMOVAL_COST"): 0},
+    "halved": UNPACKED
+    | {(scan, "SWEPT_ROWS"): 0, (runs, "SHIFTED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
+    "grid": UNPACKED | {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
 }
 WATCHED = {
-    "bound": (masses.Masses, "least_rise"),
-    "sweep": (sweeps, "gini_changes"),
-    "packing": (runs, "_packed"),
+    "bound": (masses, "stays_below"),
+    "sweep": (masses, "gini_steps"),
+    "packed": (packed, "highest"),
     "subtraction": (runs, "subtract"),
-    "grid": (grid.Grid, "lefts"),
+    "grid": (grid.Grid, "fields"),
 }
 
 
@@ -104,15 +106,15 @@ def sizes(usual, thorough):
     )
 
 
-@pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7", "FAST-8")
+@pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7", "FAST-8", "FAST-9", "FAST-11")
 @sizes(5, 6)
 def test_one_numeric_column(rows, reached):
     """By enumeration of every column of up to 5 rows (thorough: 6) and 3 classes, with ties and
     missing values: the fast search keeps every optimal split of the definition, in its order. This
     holds for each criterion, both rules for missing values, `min_leaf` 1 and 2, and with the size
-    constants lowered so that halving, packed runs and the grid are all used."""
+    constants lowered so that packing, sweeping, halving and the grid are each used."""
     check_roots(data_sets(rows, [[*range(rows), None]], 3))
-    assert reached.keys() >= {"bound", "packing", "grid"}
+    assert reached.keys() >= {"bound", "sweep", "packed", "grid"}
 
 
 @pytest.mark.clause("FAST-1", "FAST-3", "FAST-7")

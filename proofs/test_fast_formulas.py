@@ -18,10 +18,9 @@ from exactree.candidate import Split
 from exactree.criteria import CRITERIA, GAIN_RATIO, Criterion, parent_of
 from exactree.dialect import Dialect
 from exactree.fast.grid import Grid
-from exactree.fast.lines import Frame
-from exactree.fast.masses import MASSES
-from exactree.fast.sieve import Sieve
-from exactree.fast.sweeps import gini_changes
+from exactree.fast.masses import MASSES, error_mass, error_rise, gini_steps
+from exactree.fast.scan import Scan
+from exactree.fast.shortlist import Shortlist
 from proofs.floats import BITS, Number, U, node_of_weight
 from proofs.symbolic import (
     cases,
@@ -40,8 +39,8 @@ each_impurity = pytest.mark.parametrize("name", ["gini", "entropy", "error"])
 entropy = impurity_named("entropy")
 
 
-def sieve_for(name):
-    return Sieve(MASSES[CRITERIA[name].impurity], CRITERIA[name].is_ratio, margin=0)
+def shortlist_for(name):
+    return Shortlist(MASSES[CRITERIA[name].impurity], CRITERIA[name].is_ratio, error=0, margin=0)
 
 
 def weight_of(counts):
@@ -53,12 +52,12 @@ def small_tables():
     return [*tables_with_zeros(2, 2), *tables_with_zeros(2, 3), table(3, 2)]
 
 
-def losses(sieve, counts, node, aside=0):
+def losses(kept, counts, node, aside=0):
     """The loss of a table, by each route that the search has to it."""
     cells, aside = list(map(node.wholes, counts)), node.whole(aside)
-    yield sieve.loss(cells, aside)
+    yield kept.loss(cells, aside)
     if len(counts) == 2:
-        yield sieve.cut_loss(parent_of(cells), aside)(cells[0])
+        yield kept.cut_loss(parent_of(cells), aside)(cells[0])
 
 
 def is_within_e(node, number):
@@ -78,7 +77,7 @@ def test_a_loss_is_the_gain_negated_to_within_e(name):
         for case in cases():
             gained = weight_of(counts) * criteria.gain(counts, impurity_named(name, case))
             with node_of_weight(weight_of(counts), case) as node:
-                for loss in losses(sieve_for(name), counts, node):
+                for loss in losses(shortlist_for(name), counts, node):
                     assert case.shows_zero(node.number(loss).exact + gained)
                     assert name != "error" or node.number(loss).roundings is None
                     assert is_within_e(node, loss)
@@ -86,22 +85,27 @@ def test_a_loss_is_the_gain_negated_to_within_e(name):
 
 @pytest.mark.clause("FAST-8", "FAST-3")
 def test_each_step_of_a_sweep_is_the_gini_loss_to_within_e():
-    """For all whole weights, with 3 classes and a record of each moved left in turn: every step
-    gives exactly −Δ times the weight, and in doubles it is within E of that."""
-    before, moved, after = table(3, 3)
-    totals = parent_of([before, moved, after])
+    """For all whole weights, with 3 classes of two records each, moved left in turn: every step
+    gives exactly −Δ times the weight, in doubles it is within E of that, and its ratio of integers
+    differs from it by a constant."""
+    moves = list(zip([0, 1, 0, 2, 1, 2], positive("w", 6), strict=True))
+
+    def counts_of(some):
+        return [sum(weight for label, weight in some if label == c) for c in range(3)]
+
+    totals = counts_of(moves)
     for case in cases():
         with node_of_weight(sum(totals), case) as node:
-            steps = gini_changes(
-                node.wholes(before), node.wholes(totals), enumerate(node.wholes(moved))
-            )
-            for done, loss in enumerate(steps, 1):
-                left = [count + moved[c] * int(c < done) for c, count in enumerate(before)]
-                counts = [left, [total - count for total, count in zip(totals, left, strict=True)]]
+            records = [(i, label, node.whole(weight)) for i, (label, weight) in enumerate(moves)]
+            steps = list(gini_steps(node.wholes(totals), records))
+            assert [last for _, last, _, _ in steps] == [0, 1, 2, 3, 4]
+            for loss, last, top, bottom in steps:
+                counts = [counts_of(moves[: last + 1]), counts_of(moves[last + 1 :])]
                 gained = sum(totals) * criteria.gain(counts, criteria.gini)
-                assert case.shows_zero(node.number(loss).exact + gained)
+                assert is_zero(loss.exact + gained)
                 assert is_within_e(node, loss)
-            assert done == 3
+                parent = sum(total**2 for total in totals) / sum(totals)
+                assert is_zero(top.exact / bottom.exact - parent - gained)
 
 
 @pytest.mark.clause("FAST-3")
@@ -114,7 +118,7 @@ def test_more_classes_bring_no_more_error(name):
         roundings.append([])
         for case in cases():
             with node_of_weight(weight_of(counts), case) as node:
-                for loss in losses(sieve_for(name), counts, node):
+                for loss in losses(shortlist_for(name), counts, node):
                     roundings[-1].append(loss.roundings)
                     assert is_within_e(node, loss)
     assert roundings[0] == roundings[1] == roundings[2]
@@ -131,7 +135,7 @@ def test_a_ratios_loss_is_a_quotient_of_two_masses_each_within_e():
             score = Criterion("ratio", entropy, is_ratio=True).score(counts, aside)
         for case in cases():
             with node_of_weight(weight_of(counts) + aside, case) as node:
-                for top, bottom in losses(sieve_for("gain_ratio"), counts, node, aside):
+                for top, bottom in losses(shortlist_for("gain_ratio"), counts, node, aside):
                     information = mass(entropy, [*map(sum, counts), aside])
                     assert is_zero(bottom.exact - information)
                     assert is_zero(top.exact + score * information)
@@ -139,33 +143,33 @@ def test_a_ratios_loss_is_a_quotient_of_two_masses_each_within_e():
                     assert is_within_e(node, bottom)
 
 
-def sieves(criterion):
-    """(The sieve, E, the lightest row's weight, its node) wherever the package makes a sieve."""
+def shortlists(criterion):
+    """(The shortlist, E, the lightest row's weight, its node) wherever the package makes one."""
     lightest, rest, extra = positive("w", 3)
     for case in cases():
         with node_of_weight(lightest + rest, case) as node:
             counts = node.wholes([lightest, rest])
             records = SimpleNamespace(scaled_counts=counts, weights=counts, rows=[0])
-            if (sieve := Sieve.at(records, criterion, 0, node.whole(extra))) is not None:
-                yield sieve, node.allowed_error + extra, lightest, node
+            if (kept := Shortlist.at(records, criterion, 0, node.whole(extra))) is not None:
+                yield kept, node.allowed_error + extra, lightest, node
 
 
 @pytest.mark.clause("FAST-3")
 def test_the_margin_covers_two_errors():
     """For all weights, the margin for a gain is 2E, with any error of the grid included in E. So
     of two losses that are each within E, the truly lower is never discarded."""
-    ((sieve, error, _, _),) = sieves(criteria.GINI)
-    assert is_zero(sieve.margin.exact - 2 * error)
+    ((kept, error, _, _),) = shortlists(criteria.GINI)
+    assert is_zero(kept.margin.exact - 2 * error)
 
 
 @pytest.mark.clause("FAST-3", "FAST-6")
 def test_the_margin_covers_the_errors_of_two_ratios():
-    """For all weights: a sieve for ratios is made only if the lightest row has w > 4E, and has the
+    """For all weights: ratios are shortlisted only if the lightest row has w > 4E, and with the
     margin 8E/w. A split's mass S is at least 2w, so a ratio of at most 1 is off by 2E/(S − E) and
     some roundings. The margin covers two such errors, and times S it also covers one of them and
     the 2E of a block's bound."""
-    ((sieve, error, lightest, node),) = sieves(GAIN_RATIO)
-    (greater, lesser), margin = node.compared[-1], sieve.margin.exact
+    ((kept, error, lightest, node),) = shortlists(GAIN_RATIO)
+    (greater, lesser), margin = node.compared[-1], kept.margin.exact
     assert is_zero(greater.exact - lesser.exact - (lightest - 4 * error))
     assert is_zero(margin - 8 * error / lightest)
     assert is_zero(mass(entropy, [lightest, lightest]) - 2 * lightest)  # and masses only grow
@@ -207,23 +211,6 @@ def test_a_cut_in_a_box_is_a_mean_of_the_corners():
 
 
 @pytest.mark.clause("FAST-6")
-@each_impurity
-def test_the_rises_are_differences_of_masses(name):
-    """For all whole weights of 3 classes, any of them 0, and any extra weight b, `rises` gives
-    m(P + b·e_c) − m(P) for each class c."""
-    (extra,) = positive("b", 1)
-    for (counts,) in [*tables_with_zeros(1, 3), [[0, 0, 0]]]:
-        for c in range(3):
-            grown = [n + extra if i == c else n for i, n in enumerate(counts)]
-            for case in cases():
-                impurity = impurity_named(name, case)
-                with node_of_weight(sum(grown), case) as node:
-                    rises = sieve_for(name).masses.rises(node.wholes(counts), node.whole(extra))
-                rise = mass(impurity, grown) - mass(impurity, counts)
-                assert case.shows_zero(node.number(rises[c]).exact - rise)
-
-
-@pytest.mark.clause("FAST-6")
 def test_a_child_is_a_mean_of_the_blocks_extremes():
     """For all weights of 2 to 4 classes, a child P + x that takes part of a block of weight b is
     the mean of P and each P + b·e_c, with the shares x_c/b. By concavity its mass is at least that
@@ -237,37 +224,37 @@ def test_a_child_is_a_mean_of_the_blocks_extremes():
 
 
 @pytest.mark.clause("FAST-3", "FAST-6")
-@pytest.mark.parametrize("name", ["gini", "entropy"])
-def test_a_block_is_discarded_by_its_bound_to_within_e(name):
-    """For Gini and entropy, and all positive whole weights of 3 classes before, in and after a
+def test_a_block_is_discarded_by_its_bound_to_within_e():
+    """For entropy, and all positive whole weights of 3 classes before, in and after a
     block: `is_hopeless` compares the cutoff with exactly the bound of FAST-6 less the parent's
     mass, and in doubles that comparison is off by at most E."""
     before, block, after = counts = table(3, 3)
-    impurity, b, cutoff = impurity_named(name), sum(block), sympy.Symbol("cutoff", real=True)
+    b, cutoff = sum(block), sympy.Symbol("cutoff", real=True)
 
     def rise(side, c):
-        return mass(impurity, [n + b if i == c else n for i, n in enumerate(side)]) - mass(
-            impurity, side
-        )
+        grown = [n + b if i == c else n for i, n in enumerate(side)]
+        return mass(entropy, grown) - mass(entropy, side)
 
     compared = 0
     for case in cases():
         with node_of_weight(weight_of(counts), case) as node:
-            sieve, totals = sieve_for(name), node.wholes(parent_of(counts))
-            sieve.cutoff = Number(node, cutoff, node.weight * BITS, 0)
-            records = SimpleNamespace(scaled_counts=totals, scale=1, weights=None)
+            kept, totals = shortlist_for("entropy"), node.wholes(parent_of(counts))
+            kept.cutoff = Number(node, cutoff, node.weight * BITS, 0)
+            records = SimpleNamespace(
+                scaled_counts=totals, by_class=range(3), size=0, scale=1, weights=None
+            )
             low, high = node.wholes(before), node.wholes(map(add, before, block))
-            is_discarded = Frame(records, Dialect(), sieve, totals, 0).is_hopeless(None, low, high)
-            if not is_discarded or len(case.taken) < 6:
+            scan, end = Scan(records, Dialect(), kept), kept.cutoff
+            before_it = len(case.taken)
+            is_discarded = scan.is_hopeless(None, low, end, high, end)
+            if not is_discarded or len(case.taken) < before_it + 8:
                 continue  # it keeps the block, or the masses outside it are enough
             added, room = node.compared[-1]
             assert is_nonnegative(node.allowed_error - added.error() - room.error())
-        sides = [after if is_cheaper else before for is_cheaper in case.taken[2:5]]
-        bound = mass(impurity, before) + mass(impurity, after)
+        sides = [after if is_cheaper else before for is_cheaper in case.taken[-4:-1]]
+        bound = mass(entropy, before) + mass(entropy, after)
         bound += sum(block[c] / b * rise(sides[c], c) for c in range(3))
-        assert is_zero(
-            added.exact - room.exact - bound + mass(impurity, parent_of(counts)) + cutoff
-        )
+        assert is_zero(added.exact - room.exact - bound + mass(entropy, parent_of(counts)) + cutoff)
         compared += 1
     assert compared == 2**3
 
@@ -275,18 +262,18 @@ def test_a_block_is_discarded_by_its_bound_to_within_e(name):
 @pytest.mark.clause("FAST-6")
 def test_the_errors_bound_is_an_integer_that_no_division_beats():
     """By enumeration of 3 classes with up to 2 records each before and in a block, and up to 1
-    after it: under the error, `least_rise` is an integer, and no way of dividing the block's
+    after it: under the error, `error_rise` is an integer, and no way of dividing the block's
     records adds less."""
-    masses = sieve_for("error").masses
     few, fewer = (list(product(range(most + 1), repeat=3)) for most in (2, 1))
     for before, block, after in product(few, few[1:], fewer):
-        bound = masses.least_rise(before, block, after)
+        bound = error_rise(before, block, after)
         assert isinstance(bound, int)
         for taken in product(*(range(count + 1) for count in block)):
             left = list(map(add, before, taken))
             right = [q + b - x for q, b, x in zip(after, block, taken, strict=True)]
             assert (
-                masses.of(left) + masses.of(right) >= masses.of(before) + masses.of(after) + bound
+                error_mass(left) + error_mass(right)
+                >= error_mass(before) + error_mass(after) + bound
             )
 
 

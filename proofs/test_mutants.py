@@ -54,11 +54,10 @@ PROOFS = {
     link_strength: [on_estimates.test_the_weakest_links_alpha],
 }
 LOSS = on_masses.test_a_loss_is_the_gain_negated_to_within_e
-RISES = on_masses.test_the_rises_are_differences_of_masses
 for name in ("gini", "entropy", "error"):
     PROOFS[getattr(masses, f"{name}_mass")] = [lambda name=name: LOSS(name)]
     PROOFS[getattr(masses, f"{name}_pair")] = [lambda name=name: LOSS(name)]
-    PROOFS[getattr(masses, f"{name}_rises")] = [lambda name=name: RISES(name)]
+PROOFS[masses.entropy_rise] = [on_masses.test_a_block_is_discarded_by_its_bound_to_within_e]
 
 
 def changes(node):

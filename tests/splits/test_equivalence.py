@@ -13,7 +13,7 @@ from exactree.criteria import CRITERIA
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
-from exactree.fast import FastSearch, halving, runs
+from exactree.fast import FastSearch, packed, runs, scan
 from exactree.oracle.sweep import Sweep
 from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Grouping, Hyperplane, Normal, Spread, Stay, ToChild, partition
@@ -99,10 +99,11 @@ def assert_only_losers_go(search, rules, source):
 @pytest.mark.parametrize("weights", WEIGHTS)
 @pytest.mark.parametrize("layout", ["line", "gappy line", "grid", "nominal", "gappy nominal"])
 def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
-    monkeypatch.setattr(halving, "SMALL_BLOCK", 3)
     source = random.Random(f"{layout} {weights} {classes} {name}")
     is_slow = weights == "long" and name in ("entropy", "gain_ratio")  # exact logarithms
-    for _ in range(1 if is_slow else 4):
+    for turn in range(1 if is_slow else 4):
+        monkeypatch.setattr(scan, "SWEPT_ROWS", 20 * (turn % 2))
+        monkeypatch.setattr(packed, "MAX_ROWS", 255 * (turn // 2))
         root = Records.of(some_data(source, layout, classes, weights))
         assert_only_losers_go(FastSearch.of(root), some_rules(source, CRITERIA[name], root), source)
 
@@ -113,8 +114,7 @@ def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
 @pytest.mark.parametrize("layout", ["line", "gappy line", "grid"])
 @pytest.mark.parametrize("start", [FastSearch.of, Sweep], ids=["fast", "sweep"])
 def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, short, monkeypatch):
-    for name in ("PACKED_LENGTH", "SHIFTED_LENGTH"):
-        monkeypatch.setattr(runs, name, short)
+    monkeypatch.setattr(runs, "SHIFTED_LENGTH", short)
     monkeypatch.setattr(runs, "REMOVAL_COST", 1)
     source = random.Random(f"{layout} {weights} {short}")
     for _ in range(3):

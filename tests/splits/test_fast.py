@@ -12,7 +12,7 @@ from exactree.criteria import CRITERIA, Criterion, gini
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
-from exactree.fast import FastSearch, grid, runs
+from exactree.fast import FastSearch, grid, packed
 from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, Spread, ToChild, partition
 from tests.strategies import mixed_data, numeric_rows, seeds, some_weights
@@ -97,8 +97,8 @@ def test_the_same_at_length(source):
 
 @pytest.mark.clause("FAST-4", "FAST-7")
 @pytest.mark.parametrize("weighted", [False, True])
-def test_packed_runs_and_a_late_grid_grow_a_legal_tree(weighted, monkeypatch):
-    monkeypatch.setattr(runs, "PACKED_LENGTH", 4)
+def test_runs_then_a_grid_then_packed_rows_grow_a_legal_tree(weighted, monkeypatch):
+    monkeypatch.setattr(packed, "MAX_ROWS", 15)
     monkeypatch.setattr(grid, "MAX_ROWS", 40)
     source = random.Random(0)
     X = [[source.random(), *(source.randrange(5) for _ in range(3))] for _ in range(120)]
@@ -142,5 +142,5 @@ def test_a_perfect_rival_spares_no_search_under_a_criterion_of_ones_own():
     root = Records.of(et.as_dataset([[0], [1], [2], [3]], [0, 0, 1, 1]))
     every = Definition(root).contenders([Normal.along(0)], rules)
     found = FastSearch.of(root).contenders([Normal.along(0)], rules, rival=every[1], ties=False)
-    assert every[1].is_perfect
+    assert every[1].table == ((2, 0), (0, 2))
     assert found == every

@@ -3,7 +3,6 @@
 import random
 import sys
 from array import array
-from dataclasses import replace
 
 import pytest
 
@@ -11,12 +10,18 @@ import exactree as et
 from exactree.criteria import CRITERIA, ERROR, GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.fast import FastSearch, grid, halving, lines, runs, search
+from exactree.fast import FastSearch, grid, halving, masses, packed, runs, search
 from exactree.fast.grid import Grid, coarse_axes
-from exactree.fast.masses import MASSES
+from exactree.fast.lines import Line
 from exactree.tree import Hyperplane, Normal, Stay, partition
 
 AXES = [Normal.along(j) for j in range(4)]
+
+
+@pytest.fixture
+def unpacked(monkeypatch):
+    """Small nodes are searched as large ones are."""
+    monkeypatch.setattr(packed, "MAX_ROWS", 0)
 
 
 @pytest.fixture
@@ -43,9 +48,9 @@ def scored(monkeypatch):
 
         return made
 
-    for impurity, masses in MASSES.items():
-        watched = replace(masses, pair=counting(masses.pair), change=counting(masses.change))
-        monkeypatch.setitem(MASSES, impurity, watched)
+    monkeypatch.setattr(masses, "change_for", counting(masses.change_for))
+    for mass, pair in masses.PAIRS.items():
+        monkeypatch.setitem(masses.PAIRS, mass, counting(pair))
     return tables
 
 
@@ -73,28 +78,51 @@ def test_most_cuts_are_never_scored(classes, name, scored):
 @pytest.mark.parametrize("limit", [{"min_leaf": 510}, {"min_leaf_weight": 510}])
 def test_cuts_that_leave_a_child_too_small_are_not_scored(limit, classes, scored):
     FastSearch.of(bands(classes)).contenders(AXES[1:2], Dialect(**limit))
-    assert len(scored) <= halving.SMALL_BLOCK
+    assert len(scored) <= 32  # of 1,023
 
 
 @pytest.mark.clause("FAST-1")
 @pytest.mark.parametrize("classes", [2, 3])
-def test_a_rival_or_a_floor_spares_a_useless_axis(classes, scored):
+def test_a_floor_spares_a_useless_axis(classes, scored):
     fast = FastSearch.of(bands(classes))
     (best,) = fast.contenders(AXES[:1], Dialect())[:1]
-    for bar in ({"rival": best}, {"floor": float(best.score(GINI))}):
-        scored.clear()
-        assert fast.contenders(AXES[1:2], Dialect(), **bar) == []
-        assert len(scored) <= 10
+    scored.clear()
+    assert fast.contenders(AXES[1:2], Dialect(), floor=float(best.score(GINI))) == []
+    assert len(scored) <= 10
 
 
-@pytest.mark.clause("FAST-1")
-@pytest.mark.parametrize("y", [[0, 0, 1], [1, 0, 0]])
-def test_nothing_is_searched_after_a_perfect_split(y, spy):
-    fast, scans = FastSearch.of(root_of([[0, 0], [1, 1], [2, 2]], y)), spy(lines.Frame, "scan")
-    (first,) = fast.contenders(AXES[:2], Dialect(), ties=False)
-    assert fast.contenders(AXES[:2], Dialect(), rival=first, ties=False) == []
-    assert len(scans) == 1
-    assert len(fast.contenders(AXES[:2], Dialect(), rival=first)) == 2
+@pytest.mark.clause("FAST-11")
+@pytest.mark.parametrize("twins", [[0, 1], [0, 1, 1], [0, 1, 2]])
+def test_rows_with_twins_of_another_class_are_not_searched(twins, scored):
+    X = [[i, -i] for i in range(200) for _ in twins]
+    found = FastSearch.of(root_of(X, twins * 200)).contenders(AXES[:2], Dialect(), ties=False)
+    assert [(split.feature, split.rows[0]) for split in found] == [
+        (w, len(twins)) for w in AXES[:2]
+    ]
+    assert len(scored) == 2
+
+
+@pytest.mark.clause("FAST-8")
+def test_of_equal_scores_a_sweep_offers_the_first(scored):
+    # With a class for each row, every cut gains as much as any other.
+    data = et.as_dataset([[i] for i in range(300)], range(300), classes=range(300))
+    fast = FastSearch.of(Records.of(data))
+    assert [s.rows for s in fast.contenders(AXES[:1], Dialect(), ties=False)] == [(1, 299)]
+    assert len(scored) == 1
+    assert len(fast.contenders(AXES[:1], Dialect())) == 299
+
+
+@pytest.mark.clause("FAST-9")
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize(("size", "is_packed"), [(255, True), (256, False)])
+def test_a_small_subtree_is_sorted_once_and_scored_in_no_floats(
+    size, is_packed, classes, spy, scored
+):
+    source, gathers = random.Random(0), spy(runs.Cells, "gather")
+    X = [[source.random(), source.randrange(99)] for _ in range(size)]
+    y = [source.randrange(classes) for _ in X]
+    assert et.audit(et.fit(X, y), X, y, strict=True).ok
+    assert (len(gathers) == 1, not scored) == (is_packed, is_packed)
 
 
 @pytest.mark.clause("FAST-1")
@@ -112,32 +140,27 @@ def test_a_plateau_of_the_error_is_not_listed(classes, scored):
 
 @pytest.mark.clause("FAST-5", "FAST-6")
 @pytest.mark.parametrize("classes", [2, 3])
-def test_with_nothing_to_discard_each_cut_is_met_once(classes, monkeypatch):
-    monkeypatch.setattr(halving, "SMALL_BLOCK", 3)
+def test_with_nothing_to_discard_each_cut_is_met_once(classes):
     source = random.Random(classes)
     for _ in range(20):
         sides = [sorted(source.choices(range(9), k=source.randint(c, 9))) for c in range(classes)]
         values, met = sorted(set().union(*sides)), []
 
-        def keep(loss, cut, met=met):
+        def keep(line, loss, cut, met=met):
             met.append(tuple(cut))
             return 0
 
+        lines = [Line(0, AXES[0], sides, [range(10)] * classes)]
         if classes == 2:
-            halving.halve_two_classes(sides, [range(10)] * 2, lambda a, b: 0, 0, keep, None)
+            halving.halve_two_classes(lines, lambda a, b: 0, 0, keep, None)
         else:
-            halving.halve_many_classes(sides, lambda cut: 0, lambda low, high: False, 0, keep)
+            halving.halve_many_classes(lines, lambda *_: 0, 0, keep, lambda *_: False)
         assert sorted(met) == [tuple(sum(x <= v for x in s) for s in sides) for v in values[:-1]]
-
-
-@pytest.mark.clause("FAST-3")
-def test_the_lines_of_a_small_node_share_their_scores(scored):
-    FastSearch.of(root_of([[i] * 4 for i in range(6)], [0, 1, 2] * 2)).contenders(AXES, Dialect())
-    assert len(scored) == 5
 
 
 @pytest.mark.clause("FAST-4")
 @pytest.mark.parametrize("weights", [None, 2])
+@pytest.mark.usefixtures("unpacked")
 def test_a_child_sorts_only_what_it_cannot_inherit(weights, spy):
     # Class 0 loses one row of nine, class 1 is halved, and class 2 stays whole.
     cells = [(0, 0)] * 8 + [(1, 0)] + [(0, 1), (1, 1)] * 3 + [(1, 2)] * 2
@@ -153,15 +176,12 @@ def test_a_child_sorts_only_what_it_cannot_inherit(weights, spy):
 
 
 @pytest.mark.clause("FAST-4")
-@pytest.mark.parametrize("weights", [None, [2] * 65])
-def test_only_long_runs_of_doubles_are_packed(weights):
-    def packed(size, column):
-        made = runs.sort_runs(list(range(size)), weights, [(column, False)], range(66))
-        assert list(made.values[0]) == sorted(column[:size])
-        return isinstance(made.values[0], array)
-
-    doubles, integers = array("d", range(65, 0, -1)), [10**30 + i for i in range(65)]
-    assert (packed(64, doubles), packed(65, doubles), packed(65, integers)) == (False, True, False)
+@pytest.mark.parametrize("weights", [None, [2, 1, 1]])
+def test_doubles_are_kept_in_arrays_and_long_integers_whole(weights):
+    columns = [[2.5, 0.5, 1.5], [10**30 + 2, 10**30, 10**30 + 1]]
+    made = runs.sort_runs([0, 1, 2], weights, lambda rows: [[c[r] for r in rows] for c in columns])
+    assert made.values == [array("d", [0.5, 1.5, 2.5]), sorted(columns[1])]
+    assert made.sums(range(4)) == [[0, 1, 2, 4] if weights else range(4)] * 2
 
 
 def coarse(weights=None):
@@ -191,36 +211,35 @@ def test_a_grid_counts_every_cut_at_once(weight, shift, width, monkeypatch):
     made, unit = Grid.of(root, axes), (weight or 1) >> shift
     assert made.cuts == [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (2, 3)]
     assert made.spans == {0: slice(0, 1), 1: slice(1, 3), 2: slice(3, 7)}
-    assert made.lefts([made.total(root.rows)]) == [
-        (unit * n,) for n in (30, 20, 40, 12, 24, 36, 48)
-    ]
+    lefts = made.fields(sum(made.codes.values()))
+    assert list(lefts) == [unit * n for n in (30, 20, 40, 12, 24, 36, 48)]
     assert (made.shift, made.error(60)) == (shift, shift and 60 * 2**10 * 2**shift)
-    assert made.lefts([grid.MAX_ROWS])[0 if sys.byteorder == "little" else -1] == (grid.MAX_ROWS,)
+    assert made.fields(grid.MAX_ROWS)[0 if sys.byteorder == "little" else -1] == grid.MAX_ROWS
     for name, most in [("MAX_ROWS", 60), ("MAX_BYTES", 60 * 7 * width)]:
         monkeypatch.setattr(grid, name, most - 1)
         assert Grid.of(root, axes) is None
         monkeypatch.setattr(grid, name, most)
         assert Grid.of(root, axes) is not None
-    assert [Grid.of(root.subset({0: rows}), axes) is None for rows in ([2], [2, 4])] == [
-        True,
-        False,
-    ]
+    assert Grid.of(root.subset({0: [2, 4]}), axes) is None
+    assert Grid.of(root.subset({0: [2], 1: [1]}), axes) is not None
 
 
 @pytest.mark.clause("FAST-7")
 @pytest.mark.parametrize("name", ["gini", "gain_ratio"])
 @pytest.mark.parametrize("weight", [None, 2**62])
+@pytest.mark.usefixtures("unpacked")
 def test_only_the_winning_coarse_axis_is_sorted(weight, name, spy):
     fast = FastSearch.of(coarse(weight and [weight] * 60))
     lone, together = spy(search, "sort_runs"), spy(runs, "sort_runs")
-    sieves = spy(search.Sieve, "at")
+    made = spy(search.Shortlist, "at")
     (best,) = fast.contenders(AXES, Dialect(criterion=CRITERIA[name]))
-    assert [error for *_, error in sieves] == [fast.grid.error(60)]
+    assert [error for *_, error in made] == [fast.grid.error(60)]
     assert best.feature == AXES[0]
-    assert [len(columns) for _, _, columns, _ in lone + together] == [1] * 4  # two classes
+    assert [len(list(gather(rows))) for rows, _, gather in lone + together] == [1] * 4  # 2 classes
 
 
 @pytest.mark.clause("FAST-7", "FAST-1")
+@pytest.mark.usefixtures("unpacked")
 def test_of_equal_tables_on_the_grid_the_first_is_enough():
     fast = FastSearch.of(root_of([[i % 3] * 4 for i in range(9)], [0, 1, 1] * 2 + [0, 1, 0]))
     assert [s.feature for s in fast.contenders(AXES, Dialect(), ties=False)] == AXES[:1]
@@ -228,14 +247,16 @@ def test_of_equal_tables_on_the_grid_the_first_is_enough():
 
 
 @pytest.mark.clause("FAST-7", "FAST-4")
-def test_a_child_counts_only_the_smaller_part_of_a_class(spy):
+@pytest.mark.usefixtures("unpacked")
+def test_a_child_counts_only_the_smaller_part_of_a_class(monkeypatch):
     X = [[i % 2, i % 3, i % 5, i] for i in range(30)]
     fast = FastSearch.of(root_of(X, [i % 2 if i < 20 else 2 for i in range(30)]))
     fast.contenders(AXES, Dialect())
-    counts, tables = spy(Grid, "total"), spy(Grid, "lefts")
+    counted = []
+    monkeypatch.setattr(runs, "sum", lambda c: sum(counted.append(list(c)) or counted[-1]), False)
     for child in fast.descend(partition(fast.records, Hyperplane(AXES[3], 5), Stay())) * 2:
         child.contenders(AXES, Dialect())
-    assert ([len(rows) for _, rows in counts], len(tables)) == ([3, 3], 2)
+    assert list(map(len, counted)) == [3, 3]
 
 
 @pytest.mark.clause("FAST-7")
@@ -244,14 +265,14 @@ def test_a_node_too_large_for_a_grid_leaves_it_to_its_children(monkeypatch):
     fast = FastSearch.of(coarse())
     children = fast.descend(partition(fast.records, Hyperplane(AXES[3], 29), Stay()))
     assert [node.grid is not None for node in (fast, *children)] == [False, True, True]
-    assert len(fast.axes.slot) == 4  # until then, every axis keeps its runs
     assert all(child.coarse is fast.coarse for child in children)
-    assert FastSearch.of(coarse(), {}).coarse == {}
+    assert all(child.cells is fast.cells for child in [*children, fast.over(fast.records)])
     assert FastSearch.of(fast.records.subset({0: [2, 4]})).grid is None  # it is pure
 
 
 @pytest.mark.clause("FAST-4")
 @pytest.mark.parametrize(("kept", "sorted_again"), [(6, [2, 6]), (7, [2])])
+@pytest.mark.usefixtures("unpacked")
 def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
     y = [0, 0, 1, 1] + [0] * kept
     fast = FastSearch.of(root_of([[i, -i] for i in range(len(y))], y))
@@ -266,7 +287,7 @@ def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
 def test_a_block_is_halved_only_if_it_holds_a_cut(spy):
     sides, sums = [[0, 3, 4, 7, 9], [1, 2, 5, 6, 8]], [range(6)] * 2
     searches = spy(halving, "bisect_right")
-    halving.halve_two_classes(sides, sums, lambda a, b: 0, 0, lambda loss, cut: 0, None)
+    halving.halve_two_classes([Line(0, AXES[0], sides, sums)], lambda *_: 0, 0, lambda *_: 0, None)
     assert len(searches) == 2 * 9  # one in each run, for each of the nine cuts
 
 
@@ -274,5 +295,6 @@ def test_a_block_is_halved_only_if_it_holds_a_cut(spy):
 @pytest.mark.parametrize(("sides", "corners"), [([[0, 1], []], 2), ([[0, 1], [2]], 4)])
 def test_a_block_of_one_class_has_two_corners(sides, corners):
     seen = []
-    halving.halve_two_classes(sides, [range(3)] * 2, lambda *c: seen.append(c) or 1, 0, None, None)
+    line = Line(0, AXES[0], sides, [range(3)] * 2)
+    halving.halve_two_classes([line], lambda *c: seen.append(c) or 1, 0, None, None)
     assert len(seen) == len(set(seen)) == corners

@@ -38,11 +38,12 @@ class Records:
     scaled_counts: tuple[int, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        counts = [0] * len(self.data.classes)
+        counts, size = [0] * len(self.data.classes), 0
+        weigh = len if self.weights is None else self.weigh
         for label, rows in self.by_class.items():
-            counts[label] = self.weigh(rows)
-        self.scaled_counts = tuple(counts)
-        self.size = sum(map(len, self.by_class.values()))
+            counts[label] = weigh(rows)
+            size += len(rows)
+        self.scaled_counts, self.size = tuple(counts), size
 
     @classmethod
     def of(cls, data: Dataset) -> Records:

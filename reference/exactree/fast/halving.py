@@ -1,49 +1,42 @@
 """The inner loop: halve blocks of cuts, and drop each block whose bound already loses.
 
-A cut is a position in each class's run, and a block is the cuts strictly between two others.
+A block is the cuts strictly between two others. All the lines share one queue of blocks, so that a
+good cut is known before any line is searched closely.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from operator import sub
+from typing import Any
 
-# With many classes a bound costs as much as scoring several cuts, so small blocks are listed.
-SMALL_BLOCK = 24
+from exactree.fast.lines import Cut, Line
 
-Cut = Sequence[int]
-Run = Sequence[float]
 # Is told of a cut whose loss is within the cutoff, and returns the new cutoff.
-Keep = Callable[[float, Cut], float]
-# Whether any cut between these two could leave both children large enough.
-Reachable = Callable[[Cut, Cut], bool]
+Keep = Callable[[Line, float, Cut], float]
 
 
 def halve_two_classes(
-    runs: Sequence[Run],
-    sums: Sequence[Sequence[int]],
+    lines: Sequence[Line],
     loss: Callable[[int, int], float],
     cutoff: float,
     keep: Keep,
-    reachable: Reachable | None,
+    reachable: Callable[[Line, Cut, Cut], bool] | None,
 ) -> None:
     """The left counts of a block lie in a box, and the loss is least at a corner.  [FAST-5]"""
-    xs, ys = runs
-    a, b = sums
-    i1, j1 = len(xs), len(ys)
-    blocks = [(0, 0, loss(0, 0), i1, j1, loss(a[i1], b[j1]))]
-    for i0, j0, first, i1, j1, last in blocks:
+    first, last = loss(0, 0), loss(*lines[0].left_of(lines[0].end))
+    blocks: deque[Any] = deque([(line, 0, 0, first, *line.end, last) for line in lines])
+    while blocks:
+        line, i0, j0, first, i1, j1, last = blocks.popleft()
+        a, b = line.sums
         if (
-            first > cutoff
-            and last > cutoff
-            and (
-                i0 == i1
-                or j0 == j1
-                or (loss(a[i1], b[j0]) > cutoff and loss(a[i0], b[j1]) > cutoff)
-            )
-        ) or (reachable and not reachable((i0, j0), (i1, j1))):
+            first > cutoff < last
+            and (i0 == i1 or j0 == j1 or loss(a[i1], b[j0]) > cutoff < loss(a[i0], b[j1]))
+        ) or (reachable and not reachable(line, (i0, j0), (i1, j1))):
             continue
         # The scarcer class's median soon leaves blocks of one class, whose bound is tight.
+        xs, ys = line.runs
         in_xs = j0 == j1 or 0 < i1 - i0 < j1 - j0
         pivot = xs[(i0 + i1 - 1) >> 1] if in_xs else ys[(j0 + j1 - 1) >> 1]
         i, j = bisect_right(xs, pivot, i0, i1), bisect_right(ys, pivot, j0, j1)
@@ -51,51 +44,37 @@ def halve_two_classes(
             i, j = bisect_left(xs, pivot, i0, i1), bisect_left(ys, pivot, j0, j1)
             if i == i0 and j == j0:
                 continue
-        middle = loss(a[i], b[j])
-        if middle <= cutoff:
-            cutoff = keep(middle, (i, j))
+        if (middle := loss(a[i], b[j])) <= cutoff:
+            cutoff = keep(line, middle, (i, j))
         if i + j - i0 - j0 > 1:
-            blocks.append((i0, j0, first, i, j, middle))
+            blocks.append((line, i0, j0, first, i, j, middle))
         if i1 + j1 - i - j > 1:
-            blocks.append((i, j, middle, i1, j1, last))
-
-
-def cuts_between(runs: Sequence[Run], low: Cut, high: Cut) -> list[Cut]:
-    """Every cut of a block."""
-    values = sorted(
-        {value for run, i, j in zip(runs, low, high, strict=True) for value in run[i:j]}
-    )
-    values.pop()
-    return list(zip(*[map(bisect_right, repeat(run), values) for run in runs], strict=True))
+            blocks.append((line, i, j, middle, i1, j1, last))
 
 
 def halve_many_classes(
-    runs: Sequence[Run],
-    loss: Callable[[Cut], float],
-    is_hopeless: Callable[[Cut, Cut], bool],
+    lines: Sequence[Line],
+    loss: Callable[[Line, Cut], float],
     cutoff: float,
     keep: Keep,
+    is_hopeless: Callable[[Line, Cut, float, Cut, float], bool],
 ) -> None:
-    """Halve the blocks that could hold a contender, and list the small ones.  [FAST-6]"""
-    blocks: list[tuple[Cut, Cut]] = [((0,) * len(runs), tuple(map(len, runs)))]
-    for low, high in blocks:
-        widths = list(map(sub, high, low))
-        if sum(widths) <= SMALL_BLOCK:
-            cuts = cuts_between(runs, low, high)
-        else:
-            widest = widths.index(max(widths))
-            pivot = runs[widest][(low[widest] + high[widest] - 1) >> 1]
-            cut: Cut = tuple(map(bisect_right, runs, repeat(pivot), low, high))
-            if (
-                cut == high
-                and (cut := tuple(map(bisect_left, runs, repeat(pivot), low, high))) == low
-            ):
-                continue
-            cuts = [cut]
-        if cuts and min(losses := list(map(loss, cuts))) <= cutoff:
-            for each, cut in sorted(zip(losses, cuts, strict=True)):
-                if each > cutoff:
-                    break
-                cutoff = keep(each, cut)
-        if sum(widths) > SMALL_BLOCK:
-            blocks += [half for half in ((low, cuts[0]), (cuts[0], high)) if not is_hopeless(*half)]
+    """The same, with a bound that is given a block's ends and their losses.  [FAST-6]"""
+    start: Cut = (0,) * len(lines[0].runs)
+    first, last = loss(lines[0], start), loss(lines[0], lines[0].end)
+    blocks = deque([(line, start, first, line.end, last) for line in lines])
+    while blocks:
+        line, low, first, high, last = block = blocks.popleft()
+        if is_hopeless(*block):
+            continue
+        runs, widths = line.runs, list(map(sub, high, low))
+        widest = widths.index(max(widths))
+        pivot = repeat(runs[widest][(low[widest] + high[widest] - 1) >> 1])
+        cut = tuple(map(bisect_right, runs, pivot, low, high))
+        if cut != high or (cut := tuple(map(bisect_left, runs, pivot, low, high))) != low:
+            if (middle := loss(line, cut)) <= cutoff:
+                cutoff = keep(line, middle, cut)
+            if (size := sum(cut)) - sum(low) > 1:
+                blocks.append((line, low, first, cut, middle))
+            if sum(high) - size > 1:
+                blocks.append((line, cut, middle, high, last))

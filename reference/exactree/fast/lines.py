@@ -1,221 +1,101 @@
-"""The fast search along one normal."""
-
-from __future__ import annotations
+"""A node's records along one normal. A cut is a position in each class's sorted run."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from operator import add, getitem, sub
+from dataclasses import dataclass, replace
+from itertools import repeat
+from operator import floordiv, getitem, sub
+from typing import Any
 
-from exactree.candidate import Gap, Split
-from exactree.data import Records
+from exactree.candidate import Gap
 from exactree.dialect import Dialect
-from exactree.fast import sweeps
-from exactree.fast.halving import (
-    SMALL_BLOCK,
-    Cut,
-    Run,
-    halve_many_classes,
-    halve_two_classes,
-)
-from exactree.fast.masses import Change, PairChange, entropy_mass, gini_mass, pair_ratio
-from exactree.fast.sieve import Sieve
 from exactree.tree import Normal
+
+Cut = Sequence[int]
 
 
 @dataclass(slots=True)
 class Line:
-    """A node's records along one normal: a run and its running weights for each class present."""
+    """A missing value is +∞, or −∞ where such rows go left."""
 
-    position: int
+    position: int  # among the node's features
     normal: Normal
-    runs: Sequence[Run]
-    sums: Sequence[Sequence[int]]
+    runs: Sequence[Any]  # for each class present
+    sums: Sequence[Sequence[int]]  # the weight before each position of each run
     denominator: int | None = None
-
-    def gap(self, cut: Cut) -> Gap:
-        pairs = list(zip(self.runs, cut, strict=True))
-        return Gap(
-            max([run[at - 1] for run, at in pairs if at]),
-            min([run[at] for run, at in pairs if at < len(run)], default=None),
-            self.denominator,
-        )
-
-
-class Frame:
-    """The records that a line's cuts divide, and those among them that start on the left."""
-
-    def __init__(
-        self,
-        records: Records,
-        rules: Dialect,
-        sieve: Sieve,
-        totals: Sequence[int],
-        rows: int,
-        missing: int | None = None,
-        head_start: tuple[int, Sequence[int]] | None = None,
-    ) -> None:
-        self.records, self.rules, self.sieve = records, rules, sieve
-        self.totals, self.rows, self.missing = totals, rows, missing
-        self.head_rows = head_start[0] if head_start else 0
-        self.head = head_start[1] if head_start else None
-        self.aside = sum(records.scaled_counts) - sum(totals)
-        self.least_weight = rules.least_weight(records.scale)
-        self.pair_loss = self._pair_loss() if len(totals) == 2 else None
+    missing: int | None = None  # the child that those rows join
 
     @property
-    def is_limited(self) -> bool:
-        return self.least_weight > 0 or self.rules.min_leaf > 1 or self.sieve.frontier is not None
+    def end(self) -> Cut:
+        return tuple(map(len, self.runs))
 
-    @cached_property
-    def parent_mass(self) -> float:
-        return self.sieve.masses.of(self.totals)
+    def cut_after(self, value: float) -> Cut:
+        return list(map(bisect_right, self.runs, repeat(value)))
 
-    @cached_property
-    def cut_loss(self) -> Change:
-        return self.sieve.cut_loss(self.totals, self.aside)
+    def left_of(self, cut: Cut) -> list[int]:
+        return list(map(getitem, self.sums, cut))
 
-    @cached_property
-    def shared_loss(self) -> Change:
-        """`cut_loss` with a memory: the lines of a small node meet the same few tables."""
-        return cache(self.cut_loss) if self.rows <= SMALL_BLOCK else self.cut_loss
+    def place(self, cut: Cut) -> tuple[int, int]:
+        """A cut's place in the canonical order, by the known rows on its left."""
+        return self.position, sum(cut) - sum(self.cut_after(-math.inf) if self.missing == 0 else ())
 
-    def _pair_loss(self) -> PairChange:
-        loss = self.sieve.masses.pair(*self.totals)
-        if self.sieve.is_ratio:
-            loss = pair_ratio(loss, sum(self.totals), self.aside)
-        if self.head is None:
-            return loss
-        a0, b0 = self.head
-        return lambda a, b: loss(a + a0, b + b0)
+    def gap(self, cut: Cut) -> Gap:
+        below = max([run[at - 1] for run, at in zip(self.runs, cut, strict=True) if at])
+        above = min([run[at] for run, at in zip(self.runs, cut, strict=True) if at < len(run)])
+        return Gap(below, None if above == math.inf else above, self.denominator)
 
-    def left_of(self, line: Line, cut: Cut) -> Sequence[int]:
-        weights = cut if self.records.weights is None else list(map(getitem, line.sums, cut))
-        return weights if self.head is None else list(map(add, weights, self.head))
+    def known(self) -> "Line":
+        if all(run[-1] < math.inf for run in self.runs):
+            return self
+        return replace(self, runs=[run[: bisect_left(run, math.inf)] for run in self.runs])
 
-    def loss(self, line: Line, cut: Cut) -> float:
-        return self.cut_loss(self.left_of(line, cut))
+    def missing_first(self) -> "Line":
+        runs, sums = [], []
+        for run, upto in zip(self.runs, self.sums, strict=True):
+            known, size = bisect_left(run, math.inf), len(run)
+            runs.append(run[:0])
+            runs[-1].extend([-math.inf] * (size - known))
+            runs[-1] += run[:known]
+            if upto[size] > size:  # else each row weighs 1
+                absent = [weight - upto[known] for weight in upto[known:]]
+                upto = absent + [absent[-1] + weight for weight in upto[1 : known + 1]]
+            sums.append(upto)
+        return replace(self, runs=runs, sums=sums, missing=0)
 
-    def is_hopeless(self, line: Line, low: Cut, high: Cut) -> bool:
-        """Whether a bound shows that no cut between these two is a contender.  [FAST-6]"""
-        if self.is_limited and not self.reachable(line, low, high):
-            return True
-        masses, cutoff = self.sieve.masses, self.sieve.cutoff
-        if cutoff >= 0:
+    def cut_count(self, rules: Dialect, scale: int) -> int:
+        """How many cuts are admissible. Those that leave large enough children are consecutive."""
+        values, least = sorted(set().union(*self.runs)), rules.least_weight(scale)
+
+        def is_enough(low: Cut, high: Cut) -> bool:
+            weight = sum(self.left_of(high)) - sum(self.left_of(low))
+            return sum(high) - sum(low) >= rules.min_leaf and weight >= least
+
+        start, end, reach = [0] * len(self.runs), self.end, max(rules.min_leaf, least)
+        head, tail = values[:reach], values[-reach - 1 :]  # each value adds a row, and weight
+        first = bisect_left(head, True, key=lambda x: is_enough(start, self.cut_after(x)))
+        last = bisect_left(tail, True, key=lambda x: not is_enough(self.cut_after(x), end))
+        inner = values[first : len(values) - len(tail) + last + 1]
+        if rules.separates is None or self.normal.axis is None:
+            return len(inner[1:])
+        return sum(map(rules.separates, inner, inner[1:]))
+
+    def is_flat(self) -> bool:
+        """Whether every value is seen to hold the classes in the same shares.  [FAST-11]"""
+        if not all(self.runs) or self.runs[0][0] != self.runs[-1][0]:
             return False
-        before, through = self.left_of(line, low), self.left_of(line, high)
-        after = list(map(sub, self.totals, through))
-        if self.sieve.is_ratio:
-            weight = sum(self.totals)
-            cutoff *= min(
-                entropy_mass((n, weight - n, self.aside)) for n in map(sum, (before, through))
-            )
-        room = self.parent_mass - masses.of(before) - masses.of(after) + cutoff
-        return room < 0 or room < masses.least_rise(before, list(map(sub, through, before)), after)
+        groups, seen = math.gcd(*self.end), set()
+        for run, sums in zip(self.runs, self.sums, strict=True):
+            step = len(run) // groups
+            weights = sums[: len(run) + 1 : step]
+            shares = tuple(map(floordiv, weights, repeat(math.gcd(*weights))))
+            seen |= {(tuple(run[::step]), shares), (tuple(run[step - 1 :: step]), shares)}
+        return len(seen) == 1
 
-    def sweep_rules_out(self, line: Line, low: Cut, high: Cut) -> bool:
-        """Whether a block is short, and no first part of it has a contender's Gini.  [FAST-8]"""
-        is_gini = self.sieve.masses.of is gini_mass and not self.sieve.is_ratio
-        if not is_gini or sum(high) - sum(low) > sweeps.SWEPT_ROWS:
-            return False
-        sums = None if self.records.weights is None else line.sums
-        records = sweeps.in_order(line.runs, sums, low, high)
-        losses = sweeps.gini_changes(self.left_of(line, low), self.totals, records)
-        return min(losses, default=math.inf) > self.sieve.cutoff
-
-    def is_ruled_out(self, line: Line, low: Cut, high: Cut) -> bool:
-        return self.sweep_rules_out(line, low, high) or self.is_hopeless(line, low, high)
-
-    def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
-        """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]
-
-        `low` must also not lie past the sieve's frontier, where one is set.
-        """
-        return (
-            (self.sieve.frontier is None or sum(low) <= self.sieve.frontier)
-            and self.head_rows + sum(high) >= self.rules.min_leaf
-            and self.rows - self.head_rows - sum(low) >= self.rules.min_leaf
-            and sum(self.left_of(line, high)) >= self.least_weight
-            and sum(self.totals) - sum(self.left_of(line, low)) >= self.least_weight
+    def in_order(self) -> list[tuple[float, int, int]]:
+        """Each record's value, class and weight."""
+        return sorted(
+            (value, label, weight)
+            for label, (run, upto) in enumerate(zip(self.runs, self.sums, strict=True))
+            for value, weight in zip(run, map(sub, upto[1 : len(run) + 1], upto), strict=True)
         )
-
-    def split(self, line: Line, cut: Cut) -> Split:
-        left, right = [0] * len(self.records.scaled_counts), [0] * len(self.records.scaled_counts)
-        weights = self.left_of(line, cut)
-        for label, weight, total in zip(self.records.by_class, weights, self.totals, strict=True):
-            left[label], right[label] = weight, total - weight
-        rows = self.head_rows + sum(cut)
-        table, sizes = (tuple(left), tuple(right)), (rows, self.rows - rows)
-        return Split(line.normal, line.gap(cut), table, sizes, self.missing, self.aside)
-
-    def keep(self, line: Line, loss: float, cut: Cut) -> float:
-        """Put a cut in the sieve if it is a candidate, and return the cutoff."""
-        sieve = self.sieve
-        if self.is_limited and not self.reachable(line, cut, cut):
-            return sieve.cutoff
-        if self.rules.separates is not None and line.normal.axis is not None:
-            gap = line.gap(cut)
-            if gap.above is not None and not self.rules.separates(gap.below, gap.above):
-                return sieve.cutoff
-        sieve.keep(loss, line.position, partial(self.split, line, cut))
-        if sieve.frontier is not None:
-            sieve.frontier = sum(cut)
-        if self.pair_loss is not None and not self.aside:
-            A, B = self.totals
-            sieve.is_perfect |= tuple(self.left_of(line, cut)) in ((A, 0), (0, B))
-        return sieve.cutoff
-
-    def offer(self, line: Line, cut: Cut) -> None:
-        if (loss := self.loss(line, cut)) <= self.sieve.cutoff:
-            self.keep(line, loss, cut)
-
-    def scan(self, line: Line) -> None:
-        keep, cutoff = partial(self.keep, line), self.sieve.cutoff
-        if self.pair_loss is not None:
-            reachable = partial(self.reachable, line) if self.is_limited else None
-            halve_two_classes(line.runs, line.sums, self.pair_loss, cutoff, keep, reachable)
-        elif not self.sweep_rules_out(line, (0,) * len(line.runs), tuple(map(len, line.runs))):
-            is_plain = self.records.weights is None and self.head is None
-            loss = self.shared_loss if is_plain else partial(self.loss, line)
-            halve_many_classes(line.runs, loss, partial(self.is_ruled_out, line), cutoff, keep)
-
-
-def scan_line(whole: Frame, line: Line) -> None:
-    """Sieve every cut of a line, with the missing rows on each side or set aside.  [MISS-1]"""
-    known_rows = sum(map(len, line.runs))
-    if known_rows == whole.rows:
-        whole.scan(line)
-        return
-    if not known_rows:
-        return
-    end = list(map(len, line.runs))
-    known = whole.left_of(line, end)
-    frame = partial(Frame, whole.records, whole.rules, whole.sieve)
-    if not whole.rules.missing.joins:
-        frame(known, known_rows).scan(line)
-        return
-    absent = list(map(sub, whole.totals, known))
-    on_right = frame(whole.totals, whole.rows, 1)
-    on_right.offer(line, end)
-    on_right.scan(line)
-    frame(whole.totals, whole.rows, 0, (whole.rows - known_rows, absent)).scan(line)
-
-
-def scan_for_first(whole: Frame, line: Line) -> None:
-    """Sieve only a line's first best cut, and that only if it beats all before it.  [FAST-1]
-
-    The error criterion ties on whole plateaus of cuts. Its losses are exact integers, so one scan
-    can ask for a strictly better loss, and a second for ever earlier cuts that equal it.
-    """
-    sieve = whole.sieve
-    margin, best = sieve.margin, sieve.best
-    sieve.set_margin(-1)
-    scan_line(whole, line)
-    if sieve.best < best:
-        sieve.kept.clear()  # or the cut just found would be held twice
-        sieve.set_margin(0)
-        sieve.frontier = math.inf
-        scan_line(whole, line)
-        sieve.frontier = None
-    sieve.set_margin(margin)

@@ -3,18 +3,16 @@
 Counts are exact integers, so the only errors are the roundings inside these few expressions.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from math import dist, fsum, hypot, log2
-from operator import mul, sub
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import dist, fsum, hypot, log2, sqrt
+from operator import sub
 
 from exactree import criteria
 
 Mass = Callable[[Sequence[int]], float]
 # The children's mass less the parent's, as a function of the class weights on the left.
 Change = Callable[[Sequence[int]], float]
-PairChange = Callable[[int, int], float]
+Pair = Callable[[int, int], float]
 
 
 def gini_mass(counts: Sequence[int]) -> float:
@@ -31,30 +29,22 @@ def error_mass(counts: Sequence[int]) -> float:
     return sum(counts) - max(counts)
 
 
-def change_by_masses(mass: Mass, totals: Sequence[int]) -> Change:
-    parent = mass(totals)
-    return lambda left: mass(left) + mass(list(map(sub, totals, left))) - parent
-
-
-def gini_change(totals: Sequence[int]) -> Change:
-    weight, parent = sum(totals), hypot(*totals) ** 2 / sum(totals)
-    if weight > 2**53:  # `dist` rounds before it subtracts
-        return change_by_masses(gini_mass, totals)
+def change_for(mass: Mass, totals: Sequence[int]) -> Change:
+    weight = sum(totals)
+    if mass is not gini_mass or weight > 2**53:  # `dist` rounds before it subtracts
+        whole = mass(totals)
+        return lambda left: mass(left) + mass(list(map(sub, totals, left))) - whole
+    parent = hypot(*totals) ** 2 / weight
 
     def change(left: Sequence[int]) -> float:
-        size = sum(left)
-        return (
-            parent
-            - hypot(*left) ** 2 / (size or 1)
-            - dist(left, totals) ** 2 / (weight - size or 1)
-        )
+        k = sum(left)
+        return parent - hypot(*left) ** 2 / (k or 1) - dist(left, totals) ** 2 / (weight - k or 1)
 
     return change
 
 
-def gini_pair(A: int, B: int) -> PairChange:
-    weight = A + B
-    factor = -2 / weight
+def gini_pair(A: int, B: int) -> Pair:
+    weight, factor = A + B, -2 / (A + B)
 
     def change(a: int, b: int) -> float:
         left, cross = a + b, a * B - b * A
@@ -63,7 +53,7 @@ def gini_pair(A: int, B: int) -> PairChange:
     return change
 
 
-def entropy_pair(A: int, B: int) -> PairChange:
+def entropy_pair(A: int, B: int) -> Pair:
     parent = entropy_mass((A, B))
 
     def change(a: int, b: int) -> float:
@@ -75,60 +65,63 @@ def entropy_pair(A: int, B: int) -> PairChange:
     return change
 
 
-def error_pair(A: int, B: int) -> PairChange:
+def error_pair(A: int, B: int) -> Pair:
     return lambda a, b: min(a, b) + min(A - a, B - b) - min(A, B)
 
 
-def gini_rises(counts: Sequence[int], extra: int) -> list[float]:
-    weight, squares = sum(counts), hypot(*counts) ** 2
-    slope = 2 * extra / (weight + extra)
-    rise = extra + squares / (weight or 1) - (squares + extra * extra) / (weight + extra)
-    return [rise - slope * count for count in counts]
+def stays_below(
+    bar: float, first: float, last: float, start: int, end: int, heaviest: int, weight: int
+) -> bool:
+    """Whether no cut gains `bar` in Gini's mass, between two that gain less.  [FAST-10]
+
+    Those have the left weights `start` and `end`. No class weighs over `heaviest` between them.
+    """
+    if first >= bar or last >= bar:
+        return False
+    size, near, far = end - start, start * (weight - start), end * (weight - end)
+    reach = min(size * heaviest, size * size - heaviest * heaviest) * weight
+    if not (near and far):
+        return (bar - first) * near + (bar - last) * far > reach
+    root = sqrt(bar)
+    return 4 * (root - sqrt(first)) * (root - sqrt(last)) * sqrt(near) * sqrt(far) > reach
 
 
-def entropy_rises(counts: Sequence[int], extra: int) -> list[float]:
+def entropy_rise(before: Sequence[int], block: Sequence[int], after: Sequence[int]) -> float:
+    """The least mass that a block's records add, however they are divided.  [FAST-6]"""
+
     def growth(count: int) -> float:
         return (count + extra) * log2(count + extra) - count * log2(count or 1)
 
-    rise = growth(sum(counts))
-    return [rise - growth(count) for count in counts]
+    extra, sides = sum(block), zip(before, block, after, strict=True)
+    left, right = growth(sum(before)), growth(sum(after))
+    return fsum([b * min(left - growth(p), right - growth(q)) for p, b, q in sides if b]) / extra
 
 
-def error_rises(counts: Sequence[int], extra: int) -> list[float]:
-    largest = max(counts)
-    return [min(extra, largest - count) for count in counts]
+def error_rise(before: Sequence[int], block: Sequence[int], after: Sequence[int]) -> float:
+    extra, left, right = sum(block), max(before), max(after)
+    sides = zip(before, block, after, strict=True)
+    return sum([b * min(extra, left - p, right - q) for p, b, q in sides]) // extra
 
 
-@dataclass(frozen=True, slots=True)
-class Masses:
-    of: Mass
-    change: Callable[[Sequence[int]], Change]
-    pair: Callable[[int, int], PairChange]
-    # How much the mass would rise if `extra` more weight joined each class in turn.
-    rises: Callable[[Sequence[int], int], list[float]]
-    is_integral: bool  # every mass is an exact integer; the others are strictly concave
-
-    def least_rise(
-        self, before: Sequence[int], block: Sequence[int], after: Sequence[int]
-    ) -> float:
-        """The least mass that a block's records add, however they are divided.  [FAST-6]"""
-        weight = sum(block)
-        terms = map(mul, block, map(min, self.rises(before, weight), self.rises(after, weight)))
-        return sum(terms) // weight if self.is_integral else fsum(terms) / weight
-
-
-MASSES: dict[criteria.Impurity, Masses] = {
-    criteria.gini: Masses(gini_mass, gini_change, gini_pair, gini_rises, False),
-    criteria.entropy: Masses(
-        entropy_mass, partial(change_by_masses, entropy_mass), entropy_pair, entropy_rises, False
-    ),
-    criteria.classification_error: Masses(
-        error_mass, partial(change_by_masses, error_mass), error_pair, error_rises, True
-    ),
-}
+def gini_steps(
+    totals: Sequence[int], records: Iterable[tuple[float, int, int]]
+) -> Iterator[tuple[float, float, int, int]]:
+    """Each cut's loss and last value on the left, and ΣL²/k + ΣR²/(n − k) as a ratio.  [FAST-8]"""
+    counts, left, right, below = [0] * len(totals), 0, sum(totals), None
+    left_squares, right_squares = 0, sum([total * total for total in totals])
+    parent = right_squares / right
+    for value, label, weight in records:
+        if below is not None and below < value:
+            top, bottom = left_squares * right + right_squares * left, left * right
+            yield parent - top / bottom, below, top, bottom
+        growth = weight * (2 * counts[label] + weight)
+        left_squares += growth
+        right_squares += growth - 2 * weight * totals[label]
+        counts[label] += weight
+        left, right, below = left + weight, right - weight, value
 
 
-def pair_ratio(change: PairChange, weight: int, aside: int) -> PairChange:
+def pair_ratio(change: Pair, weight: int, aside: int) -> Pair:
     """`change` over the split's own mass, for two classes of this weight in all."""
     whole = weight + aside
     for_aside = aside * log2(whole / aside) if aside else 0.0
@@ -145,3 +138,13 @@ def pair_ratio(change: PairChange, weight: int, aside: int) -> PairChange:
 def mass_error(weight: int) -> float:
     """A bound on the float error of any sum of masses at a node of this weight.  [FAST-3]"""
     return 2.0**-46 * weight * weight.bit_length()
+
+
+MASSES: dict[criteria.Impurity, Mass] = {
+    criteria.gini: gini_mass,
+    criteria.entropy: entropy_mass,
+    criteria.classification_error: error_mass,
+}
+PAIRS: dict[Mass, Callable[[int, int], Pair]]
+PAIRS = {gini_mass: gini_pair, entropy_mass: entropy_pair, error_mass: error_pair}
+LEAST_RISE: dict[Mass, Callable[..., float]] = {entropy_mass: entropy_rise, error_mass: error_rise}

@@ -1,154 +1,129 @@
 """Each class's values in sorted order, so that the counts left of a cut are one bisect each."""
 
-from __future__ import annotations
-
+import math
 import struct
 from array import array
 from bisect import bisect_left
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
-from exactree.data import Records
+from exactree.data import Table
 from exactree.data.records import Weights
 
-Column = Sequence[float] | Mapping[int, float]
-Items = TypeVar("Items", bound=Sequence[Any])
+# The values of some rows, column by column.
+Gather = Callable[[list[int]], Iterable[list[float]]]
 
 # Removing a row from a run costs about as much as sorting this many afresh.
 REMOVAL_COST = 3
-# Shorter runs stay lists, which are quicker to make; longer ones are packed, to stay in cache.
-PACKED_LENGTH = 64
 # In a shorter run, closing each gap is quicker than joining the pieces between the gaps.
 SHIFTED_LENGTH = 2048
 
 
+def missing_last(values: Iterable[float]) -> list[float]:
+    return [x if x == x else math.inf for x in values]
+
+
+class Cells:
+    """A table row by row, so that reading a scattered row misses the cache only once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.naturals = table, list(range(len(table) + 1))
+        cells = array("d", [0]) * (len(table.columns) * len(table))
+        for j, column in enumerate(table.columns):
+            whole = array("d", missing_last(column)) if j in table.incomplete else column
+            cells[j :: len(table.columns)] = whole
+        self.raw = cells.tobytes()
+
+    def gather(self, axes: Iterable[int], rows: list[int]) -> Iterator[list[float]]:
+        raw, size = self.raw, 8 * len(self.table.columns)
+        block = array("d", b"".join([raw[row * size : (row + 1) * size] for row in rows]))
+        return (block[j :: size // 8].tolist() for j in axes)
+
+
 @dataclass(slots=True)
 class Runs:
-    """One class's known values on some features, each ascending.
-
-    `sums[f][i]` is the weight of the first i values of feature f. Unweighted runs need no more;
-    weighted ones also keep the row and the weight of each value.
-    """
+    """One class's values in some columns, each ascending, and by weight where they are equal."""
 
     values: list[Sequence[float]]
-    sums: list[Sequence[int]]
-    rows: list[list[int]] | None = None
-    weights: list[list[int]] | None = None
+    weights: list[list[int]]  # empty if the rows have none
+
+    def sums(self, naturals: Sequence[int]) -> list[Sequence[int]]:
+        """In each run, the weight before each position."""
+        weighted: list[Sequence[int]] = [list(accumulate(w, initial=0)) for w in self.weights]
+        return weighted or [naturals] * len(self.values)
 
 
-def sort_runs(
-    rows: list[int],
-    weights: Weights | None,
-    columns: Sequence[tuple[Column, bool]],
-    naturals: Sequence[int],
-) -> Runs:
-    """Sort some rows of one class by each (column, may it have missing values).  [FAST-4]"""
-    if weights is None:
-        gather = itemgetter(*rows) if len(rows) > 1 else lambda column: (column[rows[0]],)
-        values: list[Sequence[float]] = []
-        for column, gappy in columns:
-            run = sorted([x for x in gather(column) if x == x] if gappy else gather(column))
-            values.append(_packed(run, column) if len(run) > PACKED_LENGTH else run)
-        return Runs(values, [naturals] * len(columns))
-    orders = [
-        sorted(
-            [r for r in rows if column[r] == column[r]] if gappy else rows, key=column.__getitem__
-        )
-        for column, gappy in columns
-    ]
-    values = [
-        _packed(run, column) if len(run := [column[row] for row in order]) > PACKED_LENGTH else run
-        for (column, _), order in zip(columns, orders, strict=True)
-    ]
-    return _weighted(values, orders, [[weights[row] for row in order] for order in orders])
+def sort_runs(rows: list[int], weights: Weights | None, gather: Gather) -> Runs:
+    """Sort some rows of one class by each column.  [FAST-4]"""
+    runs = Runs([], [])
+    if weights is not None:
+        rows = sorted(rows, key=weights.__getitem__)
+        own = [weights[row] for row in rows]
+    for run in gather(rows):
+        if weights is not None:
+            runs.weights.append([own[i] for i in sorted(range(len(run)), key=run.__getitem__)])
+        run.sort()
+        is_array = isinstance(run[0], float)  # a projection's exact integers may not fit one
+        runs.values.append(array("d", struct.pack(f"{len(run)}d", *run)) if is_array else run)
+    return runs
 
 
-def _packed(values: list[float], column: Column) -> Sequence[float]:
-    """Doubles go into an array; a projection's exact integers may not fit one."""
-    if not isinstance(column, array):
-        return values
-    return array("d", struct.pack(f"{len(values)}d", *values))
-
-
-def _weighted(
-    values: list[Sequence[float]], rows: list[list[int]], weights: list[list[int]]
-) -> Runs:
-    return Runs(values, [list(accumulate(run, initial=0)) for run in weights], rows, weights)
-
-
-def _without(items: Items, positions: list[int]) -> Items:
-    kept: Any
+def _without(items: Any, positions: list[int]) -> Any:
     if len(items) <= SHIFTED_LENGTH:
         kept = items[:]
         for position in reversed(positions):
             del kept[position]
-        return kept  # type: ignore[no-any-return]
+        return kept
     kept, start = items[:0], 0
-    for position in positions:
+    for position in [*positions, len(items)]:
         kept += items[start:position]
         start = position + 1
-    kept += items[start:]
-    return kept  # type: ignore[no-any-return]
+    return kept
 
 
 def subtract(whole: Runs, part: Runs) -> Runs:
     """The runs of the rows in `whole` but not in `part`, without sorting again.  [FAST-4]"""
     positions: list[list[int]] = []
-    for f, (run, gone) in enumerate(zip(whole.values, part.values, strict=True)):
+    for j, (run, gone) in enumerate(zip(whole.values, part.values, strict=True)):
         at = -1
-        if whole.rows is None or part.rows is None:
-            positions.append([at := bisect_left(run, value, at + 1) for value in gone])
-        else:  # equal values differ in weight, so find the very row among them
-            find, pairs = whole.rows[f].index, zip(gone, part.rows[f], strict=True)
-            positions.append([at := find(row, bisect_left(run, x, at + 1)) for x, row in pairs])
-    values = list(map(_without, whole.values, positions))
-    if whole.rows is None or whole.weights is None:
-        return Runs(values, whole.sums)
-    rows = list(map(_without, whole.rows, positions))
-    return _weighted(values, rows, list(map(_without, whole.weights, positions)))
+        if whole.weights:
+            find, pairs = whole.weights[j].index, zip(gone, part.weights[j], strict=True)
+            positions.append([at := find(w, bisect_left(run, x, at + 1)) for x, w in pairs])
+        else:
+            positions.append([at := bisect_left(run, x, at + 1) for x in gone])
+    return Runs(*[list(map(_without, each, positions)) for each in (whole.values, whole.weights)])
 
 
 @dataclass(slots=True)
-class Axes:
-    """The numeric columns that are searched by their runs, shared by many nodes."""
+class ClassRows:
+    """One class's rows at a node, with their runs and their sum on the grid, made when needed.
 
-    columns: list[tuple[Column, bool]]
-    slot: dict[int, int]  # attribute -> its place in `columns`
-    naturals: list[int]  # the running weights of any unweighted run
-
-    @classmethod
-    def of(cls, records: Records, without: Container[int]) -> Axes:
-        table = records.data.table
-        chosen = [j for j, a in enumerate(table.attributes) if a.is_numeric and j not in without]
-        return cls(
-            [(table.columns[j], j in table.incomplete) for j in chosen],
-            {j: place for place, j in enumerate(chosen)},
-            list(range(max(map(len, records.by_class.values()), default=0) + 1)),
-        )
-
-
-@dataclass(slots=True)
-class SortedClass:
-    """One class's runs on every axis at a node, made when first needed."""
+    Where they are a parent's less a `rest`, the parent's runs and sum are there to subtract from.
+    """
 
     rows: list[int]
-    weights: Weights | None
-    made: Runs | None = None
-    difference: tuple[Runs, SortedClass] | None = None
+    rest: "ClassRows | None" = None
+    parent_runs: Runs | None = None
+    parent_total: int | None = None
+    _runs: Runs | None = None
+    _total: int | None = None
 
-    def runs(self, axes: Axes) -> Runs:
-        if self.made is None:
-            if self.difference is None:
-                self.made = sort_runs(self.rows, self.weights, axes.columns, axes.naturals)
-            else:
-                whole, part = self.difference
-                self.made, self.difference = subtract(whole, part.runs(axes)), None
-        return self.made
+    def runs(self, weights: Weights | None, gather: Gather) -> Runs:
+        if self.rest and self.parent_runs:
+            self._runs = subtract(self.parent_runs, self.rest.runs(weights, gather))
+            self.parent_runs = None
+        self._runs = self._runs or sort_runs(self.rows, weights, gather)
+        return self._runs
 
-    def derive(self, whole: SortedClass, rest: SortedClass) -> None:
-        """Plan to get these runs by removing the rest from the whole, if that is quicker."""
-        if whole.made is not None and len(rest.rows) * REMOVAL_COST < len(self.rows):
-            self.difference = whole.made, rest
+    def total(self, codes: Mapping[int, int]) -> int:
+        if self._total is None and self.rest and self.parent_total is not None:
+            self._total = self.parent_total - self.rest.total(codes)
+        elif self._total is None:
+            self._total = sum(map(codes.__getitem__, self.rows))
+        return self._total
+
+    def less(self, rest: "ClassRows", rows: list[int]) -> "ClassRows":
+        is_few = len(rest.rows) * REMOVAL_COST < len(rows)
+        return ClassRows(rows, rest, self._runs if is_few else None, self._total)

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from operator import getitem
 from typing import Any
 
 from exactree.candidate import Feature, Split
+from exactree.criteria import GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.fast.counting import scan_grid
-from exactree.fast.cut_count import count_cuts
-from exactree.fast.grid import Grid, Left, coarse_axes
-from exactree.fast.lines import Frame, Line, scan_for_first, scan_line
-from exactree.fast.runs import Axes, SortedClass, sort_runs
-from exactree.fast.sieve import Sieve
-from exactree.partitions import grouping_contenders
+from exactree.fast.grid import Grid, coarse_axes
+from exactree.fast.lines import Line
+from exactree.fast.masses import error_mass
+from exactree.fast.packed import PackedRows
+from exactree.fast.runs import Cells, ClassRows, Runs, missing_last, sort_runs
+from exactree.fast.scan import Scan, scan_for_first, scan_lines
+from exactree.fast.shortlist import Shortlist
+from exactree.partitions import cheapest_first, grouping_contenders
 from exactree.splits import Definition
 from exactree.tree import Normal, Projection
 from exactree.tree.normal import projections
@@ -25,26 +26,26 @@ from exactree.tree.normal import projections
 
 @dataclass(slots=True)
 class FastSearch:
-    """The search that leaves out the candidates that provably lose.  [FAST-1]
-
-    Coarse axes are counted on a grid once the node is small enough; the others keep sorted runs.
-    """
+    """The search that leaves out the candidates that provably lose.  [FAST-1]"""
 
     records: Records
-    coarse: Mapping[int, list[float]]
-    axes: Axes
+    cells: Cells
+    coarse: Mapping[int, list[float]]  # these axes are on the grid, once there is one
     grid: Grid | None
-    classes: dict[int, SortedClass] = field(default_factory=dict)
-    totals: dict[int, int] = field(default_factory=dict)  # each class's sum on the grid, if known
-    _runs: list[Any] | None = None
-    _lefts: list[Left] | None = None
-    _lone_lines: dict[int, Line] = field(default_factory=dict)
+    packed: PackedRows | None = None
+    order: bytes = b""  # of `packed`: this node's, or an ancestor's
+    classes: dict[int, ClassRows] = field(default_factory=dict)
+    _runs: dict[int, Any] = field(default_factory=dict)  # by axis, all classes' runs and sums
 
-    @classmethod
-    def of(cls, records: Records, coarse: Mapping[int, list[float]] | None = None) -> FastSearch:
-        coarse = coarse_axes(records.data.table) if coarse is None else coarse
-        grid = None if records.is_pure else Grid.of(records, coarse)
-        return cls(records, coarse, Axes.of(records, coarse if grid else ()), grid)
+    @staticmethod
+    def of(records: Records, parent: FastSearch | None = None) -> FastSearch:
+        cells = parent.cells if parent else Cells(records.data.table)
+        coarse = parent.coarse if parent else coarse_axes(cells.table)
+        return FastSearch(records, cells, coarse, Grid.of(records, coarse) if coarse else None)
+
+    def over(self, records: Records) -> FastSearch:
+        is_same = records.data.table is self.cells.table
+        return FastSearch(records, self.cells if is_same else Cells(records.data.table), {}, None)
 
     def contenders(
         self,
@@ -56,134 +57,113 @@ class FastSearch:
         floor: float | None = None,
         ties: bool = True,
     ) -> list[Split]:
-        records, grid = self.records, self.grid
-        sieve = Sieve.at(records, rules.criterion, slack, grid.error(records.size) if grid else 0)
-        if sieve is None:
+        records, grid, ties = self.records, self.grid, ties or slack > 0 or floor is not None
+        done = () if slack else self._packable(features, rules)
+        found = []
+        if done and self.packed:
+            self.order = self.packed.among(self.order, records)
+            found = self.packed.best(self.order, records, rules, ties)
+        if len(done) == len(features):
+            return found
+        error, weight = grid.error(records.size) if grid else 0, sum(records.scaled_counts)
+        if (kept := Shortlist.at(records, rules.criterion, slack, error)) is None:
             return Definition(records).contenders(features, rules)
-        if rival is not None and not ties and not slack and rival.is_perfect:
-            return []
-        if rival is not None:
-            sieve.tighten(sieve.loss(rival.table, rival.aside))
-        if floor is not None and not sieve.is_ratio:
-            sieve.tighten(-floor * sum(records.scaled_counts))
-        totals = [records.scaled_counts[label] for label in records.by_class]
-        whole = Frame(records, rules, sieve, totals, records.size)
-        self._scan_normals(features, whole, ties=ties or slack > 0 or floor is not None)
-        if records.data.table.categorical:
-            for position, feature in enumerate(features):
-                if isinstance(feature, int):
-                    for split in grouping_contenders(records, feature, rules, slack):
-                        sieve.offer(position, split)
-        return sieve.survivors()
+        kept.ties, skipped = ties, set(map(id, done))
+        if floor is not None and not kept.is_ratio:
+            kept.tighten(-floor * weight)
+        for split in found:
+            kept.offer(features.index(split.feature), split)
+        rest = [(i, f) for i, f in cheapest_first(features, records) if id(f) not in skipped]
+        self._scan([(i, f) for i, f in rest if isinstance(f, Normal)], rules, kept)
+        for i, f in [(i, f) for i, f in rest if isinstance(f, int)]:
+            least = -kept.cutoff / (1 if kept.is_ratio else weight)
+            for split in grouping_contenders(records, f, rules, slack, least=least, ties=ties):
+                kept.offer(i, split)
+        return kept.survivors()
 
     def known(self, normal: Normal) -> tuple[int, int]:
-        if normal.axis is not None and normal.axis not in self.records.data.table.incomplete:
+        if normal.axis is not None and normal.axis not in self.cells.table.incomplete:
             return self.records.size, sum(self.records.scaled_counts)
-        line = self._line(0, normal)
-        return sum(map(len, line.runs)), sum(map(getitem, line.sums, map(len, line.runs)))
+        line = self._line(0, normal).known()
+        return sum(line.end), sum(line.left_of(line.end))
 
     def cut_count(self, normal: Normal, rules: Dialect) -> int:
-        return count_cuts(self._line(0, normal), rules, self.records.scale)
+        return self._line(0, normal).known().cut_count(rules, self.records.scale)
 
-    def _scan_normals(self, features: Sequence[Feature], whole: Frame, *, ties: bool) -> None:
-        grid, on_grid = self.grid, {}
-        scan = partial(scan_line, whole) if self.records.data.table.incomplete else whole.scan
-        if whole.sieve.masses.is_integral and not ties:
-            scan = partial(scan_for_first, whole)
-        oblique = self._oblique(features)
-        for position, normal in enumerate(features):
-            if isinstance(normal, int):
-                continue
-            if normal.axis is None:
-                scan(self._sorted_afresh(position, normal, next(oblique)))
-            elif grid and normal.axis in grid.spans and normal.axis not in self._lone_lines:
-                on_grid[normal.axis] = position, normal
+    def _packable(self, features: Sequence[Feature], rules: Dialect) -> Sequence[Normal]:
+        """The normals of a small node that are searched all at once.  [FAST-9]"""
+        records, gappy = self.records, self.cells.table.incomplete
+        if rules.criterion is not GINI or not PackedRows.can_hold(records):
+            return ()
+        if self.packed and self.packed.features is features:
+            return self.packed.normals
+        if self.grid and self.grid.is_quicker(records.size):
+            return ()
+        normals = [f for f in features if isinstance(f, Normal) and gappy.isdisjoint(dict(f.terms))]
+        if normals and not (self.packed and self.packed.normals == normals):
+            self.packed = PackedRows(records, features, normals, self.cells)
+            self.order = self.packed.order
+        return normals
+
+    def _scan(self, normals: list[tuple[int, Normal]], rules: Dialect, kept: Shortlist) -> None:
+        records, grid, on_grid, lines = self.records, self.grid, {}, []
+        oblique = [w for _, w in normals if w.axis is None]
+        along = projections(oblique, self.cells.table, records.rows if oblique else ())
+        for position, w in normals:
+            if grid and w.axis in grid.spans and w.axis not in self._runs:
+                on_grid[w.axis] = position, w
             else:
-                scan(self._line(position, normal))
-                if whole.sieve.is_perfect and not ties:
-                    break
+                lines.append(self._line(position, w, next(along) if w.axis is None else None))
+        is_plateau = kept.mass is error_mass and not kept.ties
+        (scan_for_first if is_plateau else scan_lines)(records, rules, kept, lines)
         if grid and on_grid:
-            self._lefts = self._lefts or grid.lefts(self._grid_totals(grid))
-            scan_grid(
-                grid, self._lefts, list(on_grid), lambda j: self._line(*on_grid[j]), whole, ties
-            )
+            sums, scan = [c.total(grid.codes) for c in self._classes()], Scan(records, rules, kept)
+            grid.search(sums, list(on_grid), lambda j: self._line(*on_grid[j]), scan)
 
-    def _oblique(self, features: Sequence[Feature]) -> Iterator[Projection]:
-        normals = [f for f in features if isinstance(f, Normal) and f.axis is None]
-        yield from projections(normals, self.records.data.table, self.records.rows)
+    def _classes(self) -> list[ClassRows]:
+        known, pairs = self.classes, self.records.by_class.items()
+        return [known.get(c) or known.setdefault(c, ClassRows(rows)) for c, rows in pairs]
 
-    def _line(self, position: int, normal: Normal) -> Line:
-        if (axis := normal.axis) is None:
-            return self._sorted_afresh(position, normal)
-        if axis in self.axes.slot:
-            runs, sums = (self._runs or self._gather_runs())[self.axes.slot[axis]]
-            return Line(position, normal, runs, sums)
-        if axis not in self._lone_lines:
-            self._lone_lines[axis] = self._sorted_afresh(position, normal)
-        return Line(position, normal, self._lone_lines[axis].runs, self._lone_lines[axis].sums)
+    def _line(self, position: int, normal: Normal, along: Projection | None = None) -> Line:
+        """The axes that are not on the grid are sorted together, and any other normal alone."""
+        records, table, axis = self.records, self.cells.table, normal.axis
+        counted = self.coarse if self.grid else ()
+        if axis is not None and axis not in self._runs and axis not in counted:
+            axes = [j for j, a in enumerate(table.attributes) if a.is_numeric and j not in counted]
+            gather = partial(self.cells.gather, axes)
+            by_class = [each.runs(records.weights, gather) for each in self._classes()]
+            self._runs.update(zip(axes, self._by_column(by_class), strict=True))
+        if axis in self._runs:
+            return Line(position, normal, *self._runs[axis])
+        along = along or normal.project(table, records.rows if axis is None else ())
 
-    def _class(self, label: int) -> SortedClass:
-        if label not in self.classes:
-            self.classes[label] = SortedClass(self.records.by_class[label], self.records.weights)
-        return self.classes[label]
+        def alone(rows: list[int]) -> list[list[float]]:
+            return [missing_last(map(along.values.__getitem__, rows))]
 
-    def _gather_runs(self) -> list[Any]:
-        """For each axis, the runs and the running weights of all the classes."""
-        by_class = [self._class(label).runs(self.axes) for label in self.records.by_class]
-        values = zip(*[runs.values for runs in by_class], strict=True)
-        self._runs = list(
-            zip(values, zip(*[runs.sums for runs in by_class], strict=True), strict=True)
-        )
-        return self._runs
+        by_class = [sort_runs(rows, records.weights, alone) for rows in records.by_class.values()]
+        ((runs, sums),) = self._by_column(by_class)
+        if axis is not None:
+            self._runs[axis] = runs, sums
+        return Line(position, normal, runs, sums, along.denominator)
 
-    def _grid_totals(self, grid: Grid) -> list[int]:
-        for label, rows in self.records.by_class.items():
-            if label not in self.totals:
-                self.totals[label] = grid.total(rows)
-        return [self.totals[label] for label in self.records.by_class]
-
-    def _sorted_afresh(
-        self, position: int, normal: Normal, known: Projection | None = None
-    ) -> Line:
-        records, table = self.records, self.records.data.table
-        projection = known or normal.project(table, () if normal.axis is not None else records.rows)
-        column = [(projection.values, bool(table.incomplete))]
-        runs = [
-            sort_runs(rows, records.weights, column, self.axes.naturals)
-            for rows in records.by_class.values()
-        ]
-        values, sums = [r.values[0] for r in runs], [r.sums[0] for r in runs]
-        return Line(position, normal, values, sums, projection.denominator)
-
-    def over(self, records: Records) -> FastSearch:
-        return FastSearch.of(records, {})
+    def _by_column(self, by_class: list[Runs]) -> Any:
+        sums = zip(*[runs.sums(self.cells.naturals) for runs in by_class], strict=True)
+        return zip(zip(*[runs.values for runs in by_class], strict=True), sums, strict=True)
 
     def descend(self, parts: Sequence[Records]) -> list[FastSearch]:
-        """Each child keeps what it can of this node's sorting and counting.  [FAST-4]"""
-        records, grid = self.records, self.grid
-        is_reweighted = any(part.weights is not records.weights for part in parts)
-        if is_reweighted or (self.coarse and not grid):
-            return [FastSearch.of(part, self.coarse) for part in parts]
-        children = [FastSearch(part, self.coarse, self.axes, grid) for part in parts]
-        if all(len(part.by_class) < 2 for part in parts):
-            return children
-        for label, rows in records.by_class.items():
-            holders = [child for child in children if label in child.records.by_class]
-            if sum([len(child.records.by_class[label]) for child in holders]) == len(rows):
-                self._hand_down(label, holders)
+        """A class that stays whole is reused, and one in two parts subtracted from.  [FAST-4]"""
+        is_reweighted = any(part.weights is not self.records.weights for part in parts)
+        if is_reweighted or (self.coarse and not self.grid):
+            return [FastSearch.of(part, self) for part in parts]
+        shared = self.cells, self.coarse, self.grid, self.packed, self.order
+        children = [FastSearch(part, *shared) for part in parts]
+        for label, whole in self.classes.items() if self._runs else ():
+            held = [(c, rows) for c in children if (rows := c.records.by_class.get(label))]
+            held.sort(key=lambda entry: len(entry[1]))
+            if held and len(held[-1][1]) == len(whole.rows):
+                held[-1][0].classes[label] = whole
+            elif len(held) == 2 and len(held[0][1]) + len(held[1][1]) == len(whole.rows):
+                (smaller, few), (larger, many) = held
+                smaller.classes[label] = rest = ClassRows(few)
+                larger.classes[label] = whole.less(rest, many)
         return children
-
-    def _hand_down(self, label: int, holders: list[FastSearch]) -> None:
-        """A class that stays whole is reused, and one that loses few rows is subtracted from."""
-        if len(holders) == 1:
-            if label in self.classes:
-                holders[0].classes[label] = self.classes[label]
-            if label in self.totals:
-                holders[0].totals[label] = self.totals[label]
-        elif len(holders) == 2:
-            small, large = sorted(holders, key=lambda child: len(child.records.by_class[label]))
-            if label in self.classes:
-                large._class(label).derive(self.classes[label], small._class(label))
-            if self.grid and label in self.totals:
-                small.totals[label] = self.grid.total(small.records.by_class[label])
-                large.totals[label] = self.totals[label] - small.totals[label]

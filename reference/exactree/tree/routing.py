@@ -59,9 +59,9 @@ def partition(records: Records, test: Condition, route: Route) -> list[Records]:
     spread: dict[int, list[int]] = {}
     for label, rows in records.by_class.items():
         children, shared, _ = send(rows)
-        for group, child in zip(groups, children, strict=True):
+        for j, child in enumerate(children):
             if child:
-                group[label] = child
+                groups[j][label] = child
         if shared:
             spread[label] = shared
     parts = list(map(records.subset, groups))
