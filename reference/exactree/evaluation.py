@@ -92,7 +92,7 @@ def estimate(
         words = f"{kind}holdout of {rows:,} rows"
     else:
         divisions = list(bootstrap(data, whole(1)("samples", samples), rules.seed))
-        words = f".632 bootstrap, {samples} samples"
+        words = f".632 bootstrap, {samples} sample" + "s" * (samples != 1)
     results = []
     for result in run_each(engine.executor, tested, (data, rules, engine.alone()), divisions):
         results.append(result)

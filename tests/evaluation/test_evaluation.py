@@ -99,3 +99,79 @@ def test_the_seed_decides_and_the_row_order_does_not(method):
 def test_bad_settings(settings, message):
     with pytest.raises(OptionError, match=message):
         et.evaluate(IRIS, **settings)
+
+
+ALIKE = [[0]] * 8, [0, 1] * 4  # every tree is one leaf
+
+
+@pytest.mark.clause("EVAL-3", "EVAL-4")
+@pytest.mark.parametrize("settings", [{"folds": 2}, {"method": "holdout", "test_share": 0.5}])
+def test_only_stratified_halves_are_sure_to_be_balanced(settings):
+    def accuracies(**more):
+        return {et.evaluate(*ALIKE, seed=seed, **settings, **more).accuracy for seed in range(8)}
+
+    assert accuracies() == {F(1, 2)}
+    assert min(accuracies(stratified=False)) < F(1, 2)
+
+
+@pytest.mark.clause("EVAL-4", "EVAL-6")
+def test_repeats_add_tests_but_no_records_and_each_test_is_announced():
+    events = []
+    result = et.evaluate(*ALIKE, folds=2, repeats=3, level=0.5, observer=events.append)
+    assert [event.accuracy for event in events] == list(result.accuracies) == [F(1, 2)] * 6
+    # At acc = 1/2 the limits are 1/2 ± z/(2√(N + z²)), and z = 0.67449 leaves a quarter above it.
+    assert result.interval == pytest.approx((0.5 - 0.11598, 0.5 + 0.11598), abs=1e-5)
+
+
+@pytest.mark.clause("EVAL-5")
+def test_the_bootstrap_weighs_the_accuracy_on_all_rows():
+    assert bootstrap_632([F(1, 4)], F(1, 2)) == F(158 + 184, 1000)
+
+
+@pytest.mark.clause("EVAL-6")
+def test_one_record_has_an_interval():
+    assert accuracy_interval(1, 1) == pytest.approx((1 / (1 + 1.959964**2), 1))
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"folds": 2}, "stratified 2-fold cross-validation"),
+        ({"folds": 2, "repeats": 2, "stratified": False}, "2-fold cross-validation, 2 times"),
+        ({"method": "holdout", "test_share": 0.25}, "stratified holdout of 2 rows"),
+        ({"method": "bootstrap", "samples": 1}, ".632 bootstrap, 1 sample"),
+        ({"method": "bootstrap", "samples": 2}, ".632 bootstrap, 2 samples"),
+    ],
+)
+def test_an_evaluation_names_its_method(settings, words):
+    assert et.evaluate(*ALIKE, seed=3, **settings).method == f"{words}, seed 3"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "method"),
+    [
+        ("method", "jackknife", None),
+        ("folds", 1, "cv"),
+        ("repeats", 0, "cv"),
+        ("level", 1.5, "bootstrap"),
+        ("test_share", 1.5, "holdout"),
+        ("samples", 0, "bootstrap"),
+    ],
+)
+def test_a_refusal_names_the_setting(name, value, method):
+    with pytest.raises(OptionError, match=f"^{name} must be"):
+        et.evaluate(*ALIKE, **{"method": method, name: value})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((1.5, 10), "accuracy must be"),
+        ((0.5, 0), "records must be"),
+        ((0.5, 10, 1.5), "level must be"),
+        ((0.5, 10, 1 - F(1, 10**400)), "the confidence is too close to 0 or 1"),
+    ],
+)
+def test_an_interval_refuses_what_has_none(arguments, message):
+    with pytest.raises(OptionError, match=f"^{message}"):
+        accuracy_interval(*arguments)

@@ -12,7 +12,7 @@ from exactree import two_stage
 from exactree.data import Records
 from exactree.pruning import ErrorBased
 from exactree.splits import Definition
-from exactree.tree import CUSTOM, Leaf, Normal
+from exactree.tree import CUSTOM, Grouping, Leaf, Normal
 from exactree.two_stage import Pass, stage_one, stage_two
 from tests import plain
 
@@ -119,3 +119,20 @@ def test_a_node_that_gains_too_little_takes_its_own_majority():
     assert et.fit(*LINE, dialect=rules, observer=events.append).nodes == (Leaf(1, (1, 3)),)
     et.fit(*LINE, observer=events.append)
     assert [event.rules.min_gain for event in events] == [1, 0, 0, 0]
+
+
+@pytest.mark.clause("SPLIT-8", "HUNT-1")
+def test_the_definition_grows_xor():
+    tree = et.fit([[0, 0], [0, 1], [1, 0], [1, 1]], list("abba"), definition=True)
+    assert [node.counts for node in tree.nodes if isinstance(node, Leaf)] == [
+        (1, 0),
+        (0, 1),
+        (0, 1),
+        (1, 0),
+    ]
+
+
+@pytest.mark.clause("TIE-3")
+def test_a_column_comes_before_an_oblique_normal_that_ties_with_it():
+    root = et.fit([[0, 0, "u"], [1, 1, "v"]], ["a", "b"], directions=[[1, 1, 0]]).nodes[0]
+    assert root.test == Grouping(2, ((0,), (1,)))

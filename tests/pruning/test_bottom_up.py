@@ -37,6 +37,7 @@ def test_the_textbooks_two_trees():
 def test_each_leaf_pays_its_own_penalty():
     assert pessimistic_estimate([(4, 1), (2, 0)], 1) == F(1 + 1 + 1, 6)
     assert pessimistic_estimate([(4, 1), (2, 0)], lambda n, e: 1 / n) == (1 + F(1, 4) + F(1, 2)) / 6
+    assert pessimistic_estimate([(4, 1), (2, 0)], lambda n, e: 2 * e) == F(1 + 2, 6)
     # Cutting off the first row removes one error, and makes a leaf that costs two.
     X, y = [[x] for x in range(8)], [1, 0, 0, 0, 0, 0, 1, 1]
     pruner = Pessimistic(lambda n, e: 2 if n == 1 else 0)

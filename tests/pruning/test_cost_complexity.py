@@ -10,7 +10,7 @@ from exactree import criteria
 from exactree.api import FAST
 from exactree.data.sampling import k_fold
 from exactree.errors import TreeError
-from exactree.pruning import AlphaChoice, Step, pruning_path, recounted
+from exactree.pruning import AlphaChoice, CostComplexity, Step, pruning_path, recounted
 from exactree.pruning.cost_complexity import chosen_step, fold_errors
 from exactree.tree import Leaf, Spread
 from tests.oracle.test_audit import LINE, cut, tree_of
@@ -156,3 +156,9 @@ def test_the_standard_error_is_that_of_all_the_rows():
     choice = alpha_choice(et.as_dataset([[x] for x in range(40)], y), cv_folds=4, cv_rule="1se")
     assert chosen_step(choice.errors, 40, "1se") < chosen_step(choice.errors, 1, "1se")
     assert choice.alpha == choice.path.steps[chosen_step(choice.errors, 40, "1se")].alpha
+
+
+@pytest.mark.clause("AUD-5")
+def test_a_nudge_moves_a_given_alpha_and_no_other():
+    assert CostComplexity(3, "impurity").nudged(1) == CostComplexity(4, "impurity")
+    assert CostComplexity().nudged(1) == CostComplexity()
