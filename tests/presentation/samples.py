@@ -1,7 +1,10 @@
 """Tables, and readers of the output, that the presentation tests share."""
 
+import math
 import random
 import re
+
+import pytest
 
 import exactree as et
 from exactree import datasets
@@ -56,3 +59,14 @@ def marks(document):
 
 def flowing(document):
     return " ".join(str(document).split())
+
+
+def assert_true_arithmetic(text):
+    """Work out each side of each formula. A tree's listing, which has counts, is none."""
+    blocks = [b for b in text.replace("\n        ", " ").split("\n\n") if "[" not in b]
+    lines = re.findall(r"^    [A-Za-z][a-z\d ]* [=~] [^,\n]*$", "\n".join(blocks), re.M)
+    assert lines
+    for line in lines:
+        _, *sides = re.split(" [=~] ", line)
+        values = [eval(side.replace("^", "**"), vars(math).copy()) for side in sides]
+        assert values == pytest.approx([values[-1]] * len(values), rel=2e-3, abs=3e-5), line

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -9,10 +10,12 @@ import exactree as et
 from exactree.errors import OptionError
 from exactree.markup import maths
 from exactree.presentation import explain
+from exactree.presentation.explanation.clauses import MEANINGS
 from tests.presentation.samples import (
     IRIS,
     LOAN,
     WEATHER,
+    assert_true_arithmetic,
     cells,
     chain,
     flowing,
@@ -94,15 +97,18 @@ RUNS = [
 @pytest.mark.parametrize("options", RUNS, ids=str)
 def test_every_line_of_arithmetic_is_true(options):
     data = mixed(1, missing=0.1)
-    text = (
-        explain(data, weights=[1, 0.5, 2, 1] * 10, **options).to_text().partition("== The tree")[0]
-    )
-    lines = re.findall(r"^    [A-Za-z][a-z\d ]* [=~] .*", text.replace("\n        ", " "), re.M)
-    assert len(lines) > 10
-    for line in lines:
-        _, *sides = re.split(" [=~] ", line)
-        values = [eval(side.replace("^", "**"), vars(math).copy()) for side in sides]
-        assert values == pytest.approx([values[-1]] * len(values), rel=2e-3, abs=3e-5), line
+    assert_true_arithmetic(explain(data, weights=[1, 0.5, 2, 1] * 10, **options).to_text())
+
+
+@pytest.mark.parametrize("options", RUNS, ids=str)
+def test_a_clause_tag_has_a_meaning_and_can_be_hidden(options):
+    run = explain(mixed(1, missing=0.1, rows=16), **options)
+    tags = re.compile(r"\[([A-Z][A-Z\d]+-\d+)\]")
+    assert set() < set(tags.findall(run.to_text())) <= MEANINGS.keys()
+    hidden = replace(run, clauses=False).document()
+    assert flowing(hidden) == re.sub(f" {tags.pattern}", "", flowing(run))
+    assert not tags.search(hidden.to_html() + hidden.to_markdown())
+    assert "\\clause{" not in hidden.to_latex()
 
 
 @pytest.mark.parametrize("options", RUNS, ids=str)

@@ -18,7 +18,7 @@ from exactree.markup.notation import translated
 
 TEXT_WIDTH = 88
 MAX_LISTED = 12
-ROWS_ON_A_PAGE = 40
+ROWS_ON_A_PAGE = 36
 CLAUSE = r"[A-Z][A-Z\d]+-\d+"
 
 
@@ -76,6 +76,13 @@ def say(template: str, *parts: Part) -> Markup:
     """The template with a part in place of each {}."""
     pairs = zip(template.split("{}"), [*parts, ""], strict=True)
     return joined(piece for pair in pairs for piece in pair if piece)
+
+
+def strong(words: str) -> Markup:
+    plain = _marked(words)
+    return Markup(
+        words, f"**{plain.markdown}**", f"<b>{plain.html}</b>", f"\\textbf{{{plain.latex}}}"
+    )
 
 
 def linked(words: Part, address: str) -> Markup:

@@ -10,6 +10,7 @@ COMMANDS = {
     "audit": "decide whether a tree is legal for its training data",
     "check": "test a learner, in any language, on generated tables",
     "explain": "show each step of growth and pruning",
+    "exercise": "write a worksheet and its worked key",
     "evaluate": "estimate a dialect's accuracy on new records",
     "prune": "prune a saved tree",
     "plot": "draw a tree, its regions or its curves",

@@ -154,7 +154,7 @@ def _stopped(tree: Tree, decision: Decision, stop: Stop) -> Iterator[Markup]:
     if records and counts.count(max(counts)) > 1:
         why = ", the first of the classes that tie [HUNT-5]"
     yield paragraph(
-        say("It is a leaf, as {}{} [{}].", stop.reason, _limits(decision, stop), stop.clause),
+        say("It is a leaf, as {}{}{}.", stop.reason, _limits(decision, stop), f" [{stop.clause}]"),
         say("It predicts {}{}.", class_name(tree, decision.node.label), why),
     )
 
