@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -203,3 +204,25 @@ def test_a_node_that_is_not_there(node):
 def test_a_formula_in_latex():
     expected = r"$\text{Gini after} = 1 - \left(\frac{3}{10}\right)^{2} \approx  2\cdot 10^{-05}$"
     assert maths("Gini after = 1 - (3/10)^2 ~ 2e-05").markdown == expected
+
+
+def test_a_small_node_shows_its_rows_and_each_childs_impurity():
+    text = flowing(explain(LOAN).node(1))
+    assert "1 yes single 125 no 3 no single 70 no 5 no divorced 95 yes" in text
+    assert "Gini of child 2 = 1 - (1/4)^2 - (3/4)^2 = 3/8" in text
+    assert "2 candidates (* and =) tie for the highest gain" in text
+
+
+def test_an_oblique_node_shows_its_projections_and_the_source_of_each_normal():
+    X, y = [[0, 5], [4, 1], [2, 6], [8, 3]], [0, 0, 1, 1]
+    text = flowing(explain(X, y, directions=[[3, 4], "pca"]).node(0))
+    assert "It holds 4 records: 2 of class 0, 2 of class 1." in text
+    assert re.search(r"w1 given 3\*x0 \+ 4\*x1 w2 pca ", text)
+    assert "below = 3 * 0 + 4 * 5 = 20 above = 3 * 2 + 4 * 6 = 30" in text
+
+
+def test_dates_stay_dates():
+    run = explain([[date(2024, 1, day)] for day in (1, 5, 9, 20)], list("AABB"))
+    assert "between 2024-01-05 and 2024-01-09" in flowing(run)
+    assert "x0 = 2024-01-08, so x0 > 2024-01-07" in flowing(run.record(["2024-01-08"]))
+    assert ">2024-01-20</text>" in run.to_html()

@@ -3,8 +3,9 @@
 import pytest
 
 import exactree as et
-from exactree.presentation import explain, explain_record
-from tests.presentation.samples import LOAN, WEATHER, flowing
+from exactree.presentation import explain, explain_record, to_dot, to_svg
+from exactree.presentation.explanation.pruning import pruning
+from tests.presentation.samples import IRIS, LOAN, WEATHER, flowing, mixed
 
 # Quinlan's example: three pure leaves of 6, 9 and 1 records, against one leaf with 1 error in 16.
 VOTES = et.as_dataset([["n"]] * 6 + [["y"]] * 9 + [["u"]], ["democrat"] * 15 + ["republican"])
@@ -61,3 +62,36 @@ def test_a_new_value_stays_and_a_missing_one_is_sent_on():
     assert "9/14 for yes, 5/14 for no" in new
     missing = flowing(explanation.record([None, "hot", "high", "true"]))
     assert "outlook is missing, so it goes to node 1" in missing
+
+
+def test_the_bound_is_worked_out():
+    text = flowing(explain(VOTES, dialect="id3", prune="ebp").pruning())
+    assert "chance = (1 - 0.15961)^16 + 16 * 0.15961^1 * (1 - 0.15961)^15 ~ 0.25" in text
+
+
+def test_a_node_keeps_its_number_in_the_pruned_tree():
+    # At this α only the two splits of Fisher's rule remain, and node 12 is the virginica leaf.
+    run = explain(IRIS, alpha=0.02)
+    assert run.numbers == [0, 1, 2, 3, 12]
+    assert "It ends at node 12" in flowing(run.record([6.5, 3, 5.8, 2.2]))
+    assert "2 -> 12" in to_dot(run)
+    assert ">12</text>" in to_svg(run)
+    assert "pruned at alpha = 1/50" in flowing(run).partition("== The tree")[2]
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(2), pytest.param(range(2, 60), marks=pytest.mark.thorough)]
+)
+@pytest.mark.parametrize("options", [{"prune": "ebp"}, {"dialect": "j48"}, {"dialect": "c45"}])
+def test_the_steps_add_up_to_the_final_tree(options, seeds):
+    """The page draws what the steps say, so after raising their counts must be the tree's."""
+    for seed in seeds:
+        explanation = explain(mixed(seed, missing=0.1 * (seed % 2)), **options)
+        run = explanation.run
+        nodes = dict(enumerate(run.grown.nodes))
+        for step in pruning(run, False, set(nodes))[0]:
+            nodes = {n: v for n, v in (nodes | dict(step.changed)).items() if n not in step.removed}
+        assert sorted(nodes) == sorted(explanation.numbers)
+        for number, node in zip(explanation.numbers, run.tree.nodes, strict=True):
+            assert (type(nodes[number]), nodes[number].counts) == (type(node), node.counts)
+            assert isinstance(node, et.Branch) or nodes[number].label == node.label

@@ -3,6 +3,7 @@
 import math
 import random
 import warnings
+from datetime import date
 from itertools import combinations
 
 import pytest
@@ -101,7 +102,11 @@ def written(figure):
 
 @pytest.mark.parametrize(
     ("data", "options"),
-    [(IRIS, {"max_depth": 2}), (noisy(), {"max_leaves": 60}), (IRIS, {"dialect": "tsdt"})],
+    [
+        (IRIS, {"max_depth": 2}),
+        pytest.param(noisy(), {"max_leaves": 60}, marks=pytest.mark.thorough),
+        pytest.param(IRIS, {"dialect": "tsdt"}, marks=pytest.mark.thorough),
+    ],
     ids=["small", "60 leaves", "oblique"],
 )
 def test_no_text_overlaps_or_is_cut_off(data, options):
@@ -148,3 +153,29 @@ def test_a_picture_that_cannot_be_drawn_says_why():
         pictures.draw_stages(explain(WEATHER))
     with pytest.raises(et.ExactreeError, match=r"'x0' has values past 1e\+150"):
         pictures.draw_stages(explain([[-1e308], [1e308]], ["A", "B"]))
+
+
+def test_the_regions_of_a_tree_with_two_leaves():
+    # Matplotlib 3.8.0 cannot take a tuple of two colours: it reads one colour and its opacity.
+    X, y = [[0, 0], [1, 1]], ["A", "B"]
+    figure = pictures.draw_regions(et.fit(X, y), X, y)
+    assert [fill_at(figure, point) for point in X] == [tint(0), tint(1)]
+
+
+def test_a_normal_is_perpendicular_on_unequal_scales():
+    X, y = [[0, 500], [4, 100], [2, 600], [8, 300]], list("AABB")
+    figure = pictures.draw_stages(explain(X, y, directions=[[75, 1]]))
+    figure.draw_without_rendering()
+    axes = figure.axes[0]
+    arrow = next(text for text in axes.texts if text.arrow_patch)
+    tail, tip = axes.transData.transform([arrow.xyann, arrow.xy])
+    line = axes.lines[-2]
+    start, end = line.get_transform().transform(line.get_xydata())
+    cosine = (tip - tail) @ (end - start) / math.dist(tip, tail) / math.dist(start, end)
+    assert cosine == pytest.approx(0, abs=1e-3)
+
+
+def test_a_date_axis_is_labelled_with_dates():
+    X, y = [[date(2024, 1, 1), 0], [date(2024, 3, 1), 1]], ["A", "B"]
+    labels = pictures.draw_regions(et.fit(X, y), X, y).axes[0].get_xticklabels()
+    assert [label.get_text() for label in labels] == ["2024-01-01", "2024-03-01"]

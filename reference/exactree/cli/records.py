@@ -19,7 +19,7 @@ def _cell(word: str, attribute: Attribute) -> Label | None:
     if word in declared or word in {"", "?"}:
         return declared.get(word)
     try:
-        return float(word) if attribute.is_numeric else word
+        return float(word) if attribute.is_numeric and not attribute.time_kind else word
     except ValueError:
         raise OptionError(f"--record: {attribute.name!r} needs a number, not {word!r}") from None
 

@@ -40,6 +40,7 @@ def _marked(part: Part) -> Markup:
     html = re.sub(rf"\[{CLAUSE}\]", r"<cite>\g<0></cite>", escape(part))
     html = re.sub(r"\[[\d.,/~ ]{1,30}\]", r'<span class="whole">\g<0></span>', html)
     tex = re.sub(rf"{{\[}}({CLAUSE}){{\]}}", r"\\clause{\1}", latex.escaped(part))
+    tex = tex.replace(latex.STRAIGHT_QUOTE, "'")  # in prose it is an apostrophe
     bare = re.sub(rf" ?\[{CLAUSE}\]", "", part)
     markdown = re.sub(r"[\\`*_<$&]", r"\\\g<0>", part)
     return Markup(part, markdown, html, tex, None if bare == part else _marked(bare))

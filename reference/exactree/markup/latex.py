@@ -2,6 +2,8 @@
 
 import re
 
+STRAIGHT_QUOTE = r"\textquotesingle{}"
+
 # An empty group or a kern also keeps TeX from joining two signs, as it does -- and <<.
 _SIGNS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -13,6 +15,7 @@ _SIGNS = {
     "<": r"\textless\kern0pt{}",
     ">": r"\textgreater\kern0pt{}",
     "|": r"\textbar{}",
+    "'": STRAIGHT_QUOTE,
     '"': r"\textquotedbl{}",
     "≤": r"\ensuremath{\le}",
     "≥": r"\ensuremath{\ge}",
@@ -22,7 +25,7 @@ _ESCAPES = str.maketrans(_SIGNS)
 
 
 def escaped(words: str) -> str:
-    return re.sub(r"([-,'])(?=\1)", r"\1\\kern0pt{}", words.translate(_ESCAPES))
+    return re.sub(r"([-,])(?=\1)", r"\1\\kern0pt{}", words.translate(_ESCAPES))
 
 
 def document(preamble: str, body: str) -> str:

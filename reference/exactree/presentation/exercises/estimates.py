@@ -121,9 +121,9 @@ def _ends(accuracy: Fraction, size: int) -> list[float]:
 def _limits(accuracy: Fraction, size: int) -> Iterator[Markup]:
     a, (low, high) = spell(accuracy), _ends(accuracy, size)
     yield formulas(
-        f"centre = (2 * {size} * {a} + 1.96^2) / (2 * ({size} + 1.96^2)) ~ {(low + high) / 2:.4f}",
+        f"centre = (2 * {size} * {a} + 1.96^2) / (2 * ({size} + 1.96^2)) ~ {(low + high) / 2:.5f}",
         f"margin = 1.96 * sqrt(1.96^2 + 4 * {size} * {a} * {spell(1 - accuracy)})"
-        f" / (2 * ({size} + 1.96^2)) ~ {(high - low) / 2:.4f}",
+        f" / (2 * ({size} + 1.96^2)) ~ {(high - low) / 2:.5f}",
     )
 
 

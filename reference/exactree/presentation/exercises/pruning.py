@@ -156,7 +156,7 @@ def pruning(dice: Dice, ties: bool) -> Problem | None:
         return None
     given = [paragraph("This tree was grown on 50 records."), _numbered(tree)]
     pruned = Question(
-        "Prune it from the bottom up by pessimistic error, with the same penalty.",
+        "Prune it from the bottom up by pessimistic error, with that penalty. A leaf wins a tie.",
         list(_bottom_up(run)),
         as_tree(run.tree),
     )

@@ -94,7 +94,8 @@ class Exercise:
             yield from [*question.working, *question.answer] * solved
         if solved and problem.data is not None:
             flags = [f"--{k.replace('_', '-')}={value}" for k, value in problem.options.items()]
-            command = shlex.join(["exactree", "audit", "tree.txt", self._file(topic), *flags])
+            files = ["tree.txt", self._file(topic)]
+            command = shlex.join(["exactree", "audit", *files, *flags, "--strict", "--quiet"])
             yield paragraph(say("To mark a student's tree: {}", quoted(command)))
 
     def _document(self, title: str, opening: list[Markup], solved: bool) -> Document:

@@ -82,6 +82,8 @@ def both(value: Exact) -> str:
 
 def position(normal: Normal, value: Rational | float, attributes: Sequence[Attribute]) -> str:
     """A threshold or a value along a normal. A float is only for a picture, and is rounded."""
+    if normal.axis is not None and (attribute := attributes[normal.axis]).time_kind:
+        return attribute.spell(round(value) if isinstance(value, float) else value)
     return f"{value:.5g}" if isinstance(value, float) else spell(value)
 
 

@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from exactree.data import Dataset, Table, conformed
 from exactree.data.ingest import Column, column_index
 from exactree.errors import OptionError
+from exactree.exact import decimal_value
 from exactree.geometry import Plane
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled
@@ -158,5 +159,9 @@ def draw_regions(
     axes.set(
         xlabel=across, ylabel=up, title=style.caption(_slice_in_words(tree, columns, held), 50)
     )
+    for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=True):
+        if (attribute := data.table.attributes[column]).time_kind:
+            ends = min(known := _known(data.table.columns[column])), max(known)
+            axis.set_ticks(ends, [attribute.spell(decimal_value(end)) for end in ends])
     style.class_key(figure, tree.schema)
     return figure
