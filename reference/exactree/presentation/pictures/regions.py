@@ -150,7 +150,7 @@ def draw_regions(
     figure = style.sheet(6.6, 4.4)
     axes = figure.add_subplot(xlim=(left, right), ylim=(bottom, top))
     areas, fills = zip(*((area, tint(c)) for area, c in parts if c is not None), strict=True)
-    axes.add_collection(PolyCollection(areas, facecolors=fills, lw=0))
+    axes.add_collection(PolyCollection(areas, facecolors=list(fills), lw=0))
     segments = [ends for ends, label in parts if label is None and len(ends) > 1]
     axes.add_collection(LineCollection(segments, colors=INK, lw=1.2 if len(segments) < 20 else 0.6))
     points, labels = _points(data, columns)
