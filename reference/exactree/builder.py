@@ -41,8 +41,8 @@ from exactree.tree import (
     flatten,
 )
 
-# A child's position; "left", "right" or "spread"; or None, if the node has no rule for it.
-Missing = int | str | None
+# A child's position; "left", "right" or "spread"; a `Route`; or None, if the node has no rule.
+Missing = int | str | Route | None
 Weights = Iterable[Any] | Mapping[Any, Any]
 
 FIGURES: tuple[str, ...] = (
@@ -122,6 +122,18 @@ def by_value(
         return _grouping(schema, feature, [values for values, _ in pairs]), False
 
     return Sketch(label, figures, test, [child for _, child in pairs], missing)
+
+
+def branch(
+    test: Condition,
+    children: Sequence[Any],
+    *,
+    missing: Missing = None,
+    label: Label | None = None,
+    **figures: Any,
+) -> Sketch:
+    """A branch whose test is made already, as for a peer that adds a tolerance to it."""
+    return Sketch(label, figures, lambda _: (test, False), children, missing)
 
 
 def _terms(feature: Column | Weights) -> Iterable[tuple[Any, Any]]:
@@ -217,6 +229,8 @@ def _label(sketch: Sketch, stated: Stated | None, classes: Sequence[Label]) -> i
 
 
 def _route(missing: Missing, arity: int, swapped: bool) -> Route:
+    if isinstance(missing, Route):
+        return missing
     if missing is None or missing == "spread":
         return Stay() if missing is None else Spread()
     child = plain({"left": 0, "right": 1}.get(str(missing), missing))

@@ -53,12 +53,32 @@ def test_settings_are_read_from_the_header(start):
     assert tree.recipe.options == {"confidence": "0.1", "min_cases": "3", "raising": False}
 
 
+@pytest.mark.clause("J48-5")
+@pytest.mark.parametrize(("printed", "departures"), [("0.8", 0), ("0.7", 0), ("0.85", 1)])
+def test_either_releases_threshold_is_in_its_place(printed, departures):
+    # Between 0.7 and 0.9 the midpoint is 0.8, and a row of the other subtree lies just above it.
+    rows = [["p", 0.7]] * 4 + [["p", 0.9]] * 4 + [["q", x] for x in (0.8000004, 0.7, 0.9)] * 4
+    data = et.as_dataset(rows, list("AAAABBBB" + "C" * 12), names=["f", "x"])
+    text = f"f = p\n|   x <= {printed}: A (4.0)\n|   x > {printed}: B (4.0)\nf = q: C (12.0)"
+    report = et.audit(read_j48(text, data), data, prune="none")
+    assert (report.verdict, len(report.departures)) == ("conforms", departures)
+
+
+def test_a_switch_is_harmless_or_else_makes_the_verdict_undecided():
+    def report(switches):
+        return et.audit(read_j48(f"Options: {switches}\n{WHOLE}", WEATHER), WEATHER)
+
+    assert report("-batch-size 7 -A -num-decimal-places 4 -output-debug-info -M 2").ok
+    assert "grown with -R -N 3," in report("-R -N 3 -Q 1").unchecked[0]
+    assert report("-O").exit_status == 3
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "no J48 tree"),
         ("{}", "line 1 .* expected a leaf"),
-        (f"Options: -R -N 3\n{WHOLE}", "grown with '-R'"),
+        (BARE.replace("(4.0)", "(9.0)"), "fitted on 19 rows, but the data has 14"),
         (f"Options: -C\n{WHOLE}", "confidence must be"),
         (WHOLE.replace("\t8", "\t9"), "Size of the tree as 9, but lists 8"),
         (BARE.replace("humidity", "damp"), "line 2 .* no column 'damp'"),

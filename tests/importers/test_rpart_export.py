@@ -78,6 +78,7 @@ def test_the_left_child_may_hold_the_higher_values():
         (["nodes", 0, "splits", 0], {"predictor": 1, "directions": [1, 2]}, "the same way"),
         (["nodes", 0, "splits", 0, "predictor"], 1, "cannot test the nominal 'f'"),
         (["predictors", 0, "name"], "log(x)", r"uses 'log\(x\)'"),
+        (["predictors", 0, "name"], "class", "name another column as target"),
         (["predictors", 1], {"name": "f"}, "'f' as numbers"),
         (["classes"], ["A", "C"], "'B' is not among"),
     ],

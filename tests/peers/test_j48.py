@@ -1,6 +1,7 @@
 """The j48 dialect and its importer, against Debian's Weka."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -129,3 +130,51 @@ def test_an_unpruned_tree_passed_off_as_pruned_is_refuted(live_trees):
     assert et.audit(pruned, data, unpruned=unpruned, strict=True).ok
     report = et.audit(unpruned, data, prune="ebp", unpruned=unpruned)
     assert {finding.clause for finding in report.findings} == {"PRUNE-6"}
+
+
+@pytest.mark.clause("TIED-3", "TIED-4")
+@pytest.mark.thorough
+def test_a_tree_that_was_pruned_too_hard_or_too_little_is_refuted(tmp_path):
+    jobs = example_jobs(SMALL + LARGE, ["", "-C 0.001", "-M 1000", "-U"])
+    fits = weka.fit_all(jobs, tmp_path)
+    trees = [read_j48(fit.text, job[0]) for job, fit in zip(jobs, fits, strict=True)]
+    for number, (tree, (data, _, switches)) in enumerate(zip(trees, jobs, strict=True)):
+        is_same = tables.outline(tree) == tables.outline(trees[number - number % 4])
+        report = et.audit(replace(tree, recipe=None), data, dialect="j48")
+        assert report.verdict == ("conforms" if is_same else "violates"), (number, switches)
+
+
+HARMLESS = "-num-decimal-places 4 -batch-size 7 -output-debug-info -do-not-check-capabilities"
+
+
+def close_values(seed):
+    """Values a few 10⁻⁷ apart, which raising sends through tests that were made for others."""
+    rng = random.Random(seed)
+    X = [[rng.randrange(8) + rng.choice([0, 4e-7, 8e-7]) for _ in range(3)] for _ in range(120)]
+    return et.as_dataset(X, [(a + b > 7) ^ (rng.random() < 0.25) for a, b, _ in X])
+
+
+@pytest.mark.clause("J48-5", "J48-9")
+@pytest.mark.thorough
+def test_weka_3_9_conforms_too(tmp_path):
+    jobs = example_jobs(["diabetes"], ["-U", HARMLESS])
+    jobs += example_jobs(SMALL + LARGE, ["", "-U", "-S", "-B"]) + random_jobs(range(60))
+    jobs += subsample_jobs(SMALL + LARGE, 4, 500)
+    jobs += [(data, data, "") for data in map(close_values, range(60))]
+    fits = weka.fit_all(jobs, tmp_path, weka.newer_jar())
+    assert "pedi <= 0.56:" in fits[0].text  # where 3.6 has 0.561
+    for (data, _, switches), fit in zip(jobs, fits, strict=True):
+        report = et.audit(read_j48(fit.text, data), data, strict=True)
+        assert report.ok, f"{switches}\n{fit.text}\n{report}"
+
+
+@pytest.mark.clause("J48-9", "AUD-7")
+@pytest.mark.thorough
+def test_a_switch_that_the_dialect_lacks_is_undecided(tmp_path):
+    jobs = example_jobs(["glass"], ["-O", "-J", "-doNotMakeSplitPointActualValue"])
+    for (data, _, switches), fit in zip(
+        jobs, weka.fit_all(jobs, tmp_path, weka.newer_jar()), strict=True
+    ):
+        report = et.audit(read_j48(fit.text, data), data)
+        assert (report.verdict, report.findings) == ("undecided", ())
+        assert f"grown with {switches}," in report.unchecked[0]

@@ -6,12 +6,14 @@ from dataclasses import replace
 import pytest
 
 import exactree as et
+from exactree.cli import main
 from exactree.data import Records
 from exactree.datasets import load
+from exactree.errors import DataError
 from exactree.importers.rpart import read_rpart
 from exactree.splits import condition_for
 from exactree.tree import Branch, Surrogates, partition
-from tests.peers import r, tables
+from tests.peers import r, tables, weka
 
 
 def random_controls(seed):
@@ -20,7 +22,7 @@ def random_controls(seed):
     usage = rng.choice([2, 2, 2, 1, 0])
     return (
         f"minsplit = {minsplit}, minbucket = {minbucket}, maxdepth = {rng.choice([3, 30, 30])}, "
-        f"maxsurrogate = {rng.choice([5, 5, 5, 1, 0])}, usesurrogate = {usage}, "
+        f"maxsurrogate = {rng.choice([5, 5, 2, 1, 0])}, usesurrogate = {usage}, "
         f"parms = list(split = '{rng.choice(['gini', 'information'])}')"
     )
 
@@ -90,6 +92,14 @@ AS_TYPED = et.as_dataset(
 )
 TENTHS = et.as_dataset([[1], [2], [3]], list("AAB"), [0.4, 0.1, 1], names=["x"])
 ADJACENT = et.as_dataset([[1], [1 + 2**-52]], list("AB"), names=["x"])
+# The first column is perfect. The others each agree with it on one row more than the last.
+RISING = et.as_dataset(
+    [[n, *(99 if n < k else n for k in (3, 2, 1))] for n in range(40)], list("A" * 20 + "B" * 20)
+)
+GAPPY = et.as_dataset(
+    [[n * 7 % 11, [None, "p", "q"][n % 3]] for n in range(60)], list("ABB" * 20), names=["x", "f"]
+)
+NAMED = "{{levels(d$f)[3] <- '{}'; d$f[which(is.na(d$f)){}] <- '{}'; rpart(y ~ ., d)}}"
 ENTROPY = "parms = list(split = 'information')"
 FULL = "minsplit = 2, minbucket = 1"
 SCRIPTS = {
@@ -105,6 +115,14 @@ SCRIPTS = {
     "prior": (IRIS, "rpart(y ~ ., d, parms = list(prior = c(0.2, 0.3, 0.5)))"),
     "loss": (IRIS, "rpart(y ~ ., d, parms = list(loss = (1 - diag(3)) * 1:3))"),
     "cost": (IRIS, "rpart(y ~ ., d, cost = 1:4)"),
+    "two surrogates": (RISING, "rpart(y ~ ., d, maxsurrogate = 2)"),
+    "subset": (GAPPY, "rpart(y ~ ., d, subset = x > 0)"),
+    "na.omit": (GAPPY, "rpart(y ~ ., d, na.action = na.omit)"),
+    "empty level": (GAPPY, NAMED.format("", "", "")),
+    "question mark": (GAPPY, NAMED.format(" ?", "", " ?")),
+    "unused level": (GAPPY, NAMED.format("", "[0]", "")),
+    "both": (GAPPY, NAMED.format("", "[1:9]", "")),
+    "addNA": (GAPPY, "{d$f <- addNA(d$f); rpart(y ~ ., d)}"),
 }
 AS_TYPED_SCRIPT = """
 n <- 0:59
@@ -116,7 +134,9 @@ report(rpart(y ~ noise + X2nd.code + is.even, d, method = "class"), d)
 
 @pytest.fixture(scope="module")
 def fits(tmp_path_factory):
-    lines = [f"d <- {r.frame(data)}; report({call}, d)" for data, call in SCRIPTS.values()]
+    lines = [
+        f"d <- {r.frame(data)}; fit <- {call}; report(fit, d)" for data, call in SCRIPTS.values()
+    ]
     found = r.run("\n".join([*lines, AS_TYPED_SCRIPT]), tmp_path_factory.mktemp("r"))
     return dict(zip([*SCRIPTS, "as typed"], found, strict=True))
 
@@ -143,6 +163,7 @@ def test_tampered_trees_are_refuted(fits, name):
 def test_a_fit_that_was_pruned_afterwards(fits):
     tree = passing(fits["cut back"], IRIS)
     assert tree.leaf_count == et.fit(IRIS, dialect="rpart", **tree.recipe.options).leaf_count == 3
+    assert any(rule.startswith("prune_cp=") for rule in et.audit(tree, IRIS).rules)
     assert passing(fits["one leaf"], IRIS).node_count == 1
 
 
@@ -189,6 +210,72 @@ def test_names_logicals_and_codes_as_r_changes_them(fits):
 
 @pytest.mark.clause("RPART-9")
 @pytest.mark.parametrize("setting", ["prior", "loss", "cost"])
-def test_settings_outside_the_dialect_are_refused(fits, setting):
-    with pytest.raises(et.ExactreeError, match=f"the fit sets '{setting}'"):
-        read_rpart(fits[setting].text, IRIS)
+def test_settings_outside_the_dialect_are_undecided(fits, setting):
+    report = et.audit(read_rpart(fits[setting].text, IRIS), IRIS)
+    assert (report.verdict, report.findings) == ("undecided", ())
+    assert f"grown with {setting}," in report.unchecked[0]
+
+
+@pytest.mark.clause("RPART-5")
+def test_with_room_for_two_surrogates_a_new_best_drops_both(fits):
+    def columns(tree):
+        return [surrogate.test.normal.axis for surrogate in tree.nodes[0].missing.tests]
+
+    theirs = passing(fits["two surrogates"], RISING)
+    assert columns(theirs) == columns(et.fit(RISING, dialect="rpart", max_surrogates=2)) == [3]
+    assert et.audit(theirs, RISING, strict=True).ok
+    best = et.fit(RISING, dialect="rpart", max_surrogates=3).nodes[0].missing
+    mended = tables.with_node(theirs, 0, missing=replace(best, tests=best.tests[:2]))
+    assert columns(mended) == [3, 2]
+    assert et.audit(mended, RISING, strict=True).ok
+
+
+@pytest.mark.clause("RPART-9")
+@pytest.mark.parametrize("name", ["subset", "na.omit"])
+def test_other_rows_than_were_fitted_are_bad_input(fits, name):
+    with pytest.raises(DataError, match=r"fitted on \d+ rows, but the data has 60; if `subset`"):
+        read_rpart(fits[name].text, GAPPY)
+
+
+@pytest.mark.clause("RPART-9")
+@pytest.mark.parametrize("name", ["empty level", "question mark", "addNA", "unused level"])
+def test_a_level_that_a_file_shows_as_a_gap(fits, name):
+    tree = passing(fits[name], GAPPY)
+    assert bool(tree.preprocessing.gaps_as) == (name != "unused level")
+    assert et.Tree.from_json(tree.to_json()) == tree
+
+
+@pytest.mark.clause("RPART-9")
+def test_a_gap_that_may_be_a_level_or_a_missing_value_is_refused(fits):
+    with pytest.raises(DataError, match="column 'f': R tells the level '' from a missing value"):
+        read_rpart(fits["both"].text, GAPPY)
+
+
+@pytest.mark.clause("RPART-9")
+def test_the_command_reads_only_the_columns_of_the_formula(fits, tmp_path, capsys):
+    rows = [
+        f"patient {n},{n % 12 + 1}/1/2025 or so,{x:g},{f or ''},{y}"
+        for n, ((x, f), y) in enumerate(zip(GAPPY.table.rows(), GAPPY.y, strict=True))
+    ]
+    (data := tmp_path / "d.csv").write_text("\n".join(["id,seen,x,f,y", *rows]))
+    (fit := tmp_path / "fit.json").write_text(fits["empty level"].text)
+    assert main(["audit", str(fit), str(data)]) == 0
+    printed = capsys.readouterr()
+    assert "not in the tree: id, seen" in printed.err
+    assert "a gap in 'f' as the value ''" in printed.out
+
+
+@pytest.mark.clause("TIED-5")
+@pytest.mark.thorough
+def test_default_fits_conform_and_harder_ones_passed_off_as_them_do_not(tmp_path):
+    names = ["iris", "vote", "labor", "glass", "breast-cancer", "diabetes", "soybean"]
+    sets = list(map(weka.example, [*names, "ionosphere", "credit-g", "segment-challenge"]))
+    fits = iter(
+        r.fit_all([(data, data, ["cp = 0.01", "cp = 0.1", "cp = 1"]) for data in sets], tmp_path)
+    )
+    for data in sets:
+        trees = [read_rpart(next(fits).text, data) for _ in range(3)]
+        for tree in trees:
+            is_same = tree.leaf_count == trees[0].leaf_count
+            report = et.audit(replace(tree, recipe=trees[0].recipe), data)
+            assert report.verdict == ("conforms" if is_same else "violates"), report

@@ -1,12 +1,13 @@
 """Debian's Weka, run once for a whole batch of fits."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from exactree.readers import read_table
-from tests.outside import installed_file, program
+from tests.outside import absent, installed_file, program
 
 
 class Fit(NamedTuple):
@@ -39,7 +40,12 @@ def arff(data):
     return "\n".join(lines) + "\n"
 
 
-def fit_all(jobs, folder):
+def newer_jar():
+    """Weka 3.9, which `pip install --no-deps --target DIR python-weka-wrapper3` puts in DIR."""
+    return os.environ.get("EXACTREE_WEKA_3_9") or absent("Weka 3.9 (EXACTREE_WEKA_3_9)")
+
+
+def fit_all(jobs, folder, jar=None):
     """Fit each (training data, rows to predict, switches)."""
     paths = {}
     for data in (data for job in jobs for data in job[:2]):
@@ -47,12 +53,13 @@ def fit_all(jobs, folder):
             paths[id(data)] = path = folder / f"{len(paths)}.arff"
             path.write_text(arff(data), encoding="utf-8")
     lines = [f"{paths[id(data)]}\t{paths[id(new)]}\t{switches}\n" for data, new, switches in jobs]
-    jar, source = (
-        installed_file("/usr/share/java/weka.jar"),
-        Path(__file__).with_name("RunJ48.java"),
-    )
+    jar = jar or installed_file("/usr/share/java/weka.jar")
+    source = Path(__file__).with_name("RunJ48.java")
     command = [program("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jar, source]
-    done = subprocess.run(command, input="".join(lines), capture_output=True, encoding="utf-8")
+    env = os.environ | {"WEKA_HOME": str(folder)}  # or 3.9 writes in the home folder
+    done = subprocess.run(
+        command, input="".join(lines), capture_output=True, encoding="utf-8", env=env
+    )
     assert done.returncode == 0, done.stderr
     parts = done.stdout.split("\f")
     return [

@@ -48,9 +48,11 @@ def _j48(args: Namespace, content: bytes) -> Sequence[Subject]:
 
 
 def _rpart(args: Namespace, content: bytes) -> Sequence[Subject]:
-    from exactree.importers.rpart import read_rpart
+    from exactree.importers.rpart import columns_used, read_rpart
 
-    data = load_data(args)
+    with naming(args.tree):
+        used = columns_used(tree_text(content))
+    data = load_data(args, used=used)
     return _of_tree(args, content, lambda own: read_rpart(tree_text(own), data), data)
 
 

@@ -22,9 +22,19 @@ export_rpart <- function(fit, file = stdout()) {
   names <- names(fit$ordered)
   counts <- frame$yval2[, 1 + seq_len((ncol(frame$yval2) - 2) / 2), drop = FALSE]
 
+  # The fit does not keep its rows, but they can be found while its data is still there.
+  rows <- if (is.name(fit$call$data)) tryCatch({
+    data <- eval(fit$call$data, environment(fit$terms))
+    model.frame(fit$terms, data, na.action = na.pass)[names(fit$where), , drop = FALSE]
+  }, error = function(e) NULL)
+
   predictor <- function(name) object(
     name = unname(text(name)), ordered = tolower(fit$ordered[[name]]),
-    levels = if (!is.null(levels[[name]])) array(text(levels[[name]]))
+    levels = if (!is.null(levels[[name]])) array(text(levels[[name]])),
+    rows = if (!is.null(levels[[name]]) && !is.null(rows[[name]])) {
+      known <- as.character(rows[[name]])[!is.na(rows[[name]])]
+      array(number(tabulate(match(known, levels[[name]]), length(levels[[name]]))))
+    }
   )
   split <- function(row) {
     ncat <- fit$splits[row, "ncat"]
@@ -46,6 +56,7 @@ export_rpart <- function(fit, file = stdout()) {
     }
   )
   control <- fit$control
+  last_cp <- min(fit$cptable[, "CP"])  # NaN where all the rows are of one class
   unusual <- c(
     prior = !isTRUE(all.equal(as.numeric(fit$parms$prior), as.numeric(counts[1, ] / frame$wt[1]))),
     loss = any(fit$parms$loss != 1 - diag(nrow(fit$parms$loss))),
@@ -56,7 +67,8 @@ export_rpart <- function(fit, file = stdout()) {
     split = if (fit$parms$split == 1) '"gini"' else '"information"',
     vapply(control[c("minsplit", "minbucket", "maxdepth", "cp")], number, ""),
     vapply(control[c("maxsurrogate", "usesurrogate")], number, ""),
-    last_cp = number(min(fit$cptable[, "CP"])), unusual = array(text(names(which(unusual)))),
+    last_cp = number(if (is.finite(last_cp)) last_cp else control$cp),
+    unusual = array(text(names(which(unusual)))),
     classes = array(text(classes)), predictors = array(vapply(names, predictor, "")),
     nodes = array(vapply(seq_len(nrow(frame)), node, ""), ",\n")
   ), file, useBytes = TRUE)

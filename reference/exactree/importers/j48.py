@@ -2,24 +2,27 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import partial
 from operator import itemgetter
 
+from exactree.builder import Sketch, branch, build_tree, by_value, leaf
 from exactree.data import Attribute, Dataset, Schema, conformed
 from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.c45 import J48, WEKA_TOLERANCE
-from exactree.dialects.c45.placement import SnappedWithTolerance
+from exactree.dialects.c45.placement import Snapped, SnappedExactly, SnappedWithTolerance
 from exactree.errors import ExactreeError, TreeError
 from exactree.exact import parse
-from exactree.importers.j48_text import Line, printout_of
-from exactree.importers.training import require_weighty
+from exactree.importers.j48_text import RESOLUTION, Line, printout_of
+from exactree.importers.training import other_rows, require_weighty
 from exactree.pruning import recounted
-from exactree.tree import Branch, Condition, Grouping, Leaf, Node, Normal, Spread, Tree, flatten
+from exactree.tree import Hyperplane, Leaf, Normal, Tree
 
 _SIGN = re.compile(r"(?= (<=|>|!=|=) )")
 _PRINTED_TO = 5.0001e-7  # six decimals
+_PRINTED = RESOLUTION + WEKA_TOLERANCE  # two decimals, for a weight
 _MAX_LINE = 10_000
 
 
@@ -31,7 +34,7 @@ class _Edge:
     attribute: int = 0
     sign: str = ""
     value: str = ""
-    leaf: Leaf | None = None
+    leaf: Sketch | None = None
     below: list["_Edge"] = field(default_factory=list)
 
 
@@ -41,28 +44,27 @@ class _Reader:
     def __init__(self, data: Dataset) -> None:
         self.columns = {a.name: j for j, a in enumerate(data.table.attributes)}
         self.names, self.classes = Spellings(self.columns), Spellings(data.classes)
-        self.labels = {label: index for index, label in enumerate(data.classes)}
 
-    def leaf(self, line: Line) -> tuple[str, Leaf]:
+    def leaf(self, line: Line) -> tuple[str, Sketch]:
         """The line's condition, and its leaf."""
-        if line.stated is None:
+        if line.figures is None:
             raise line.error(f"expected a leaf such as ': yes (3.0/1.0)' to end {line.words!r:.80}")
         for colon in re.finditer(": ", line.words):
             if (label := self.classes.find(line.words[colon.end() :])) is not None:
-                return line.words[: colon.start()], Leaf(self.labels[label], (), line.stated)
+                return line.words[: colon.start()], leaf(label, **line.figures)
         raise line.error(f"the data has no class {line.words.rpartition(': ')[2]!r:.60}")
 
     def edge(self, line: Line, *, is_leaf: bool) -> _Edge:
         if len(line.words) > _MAX_LINE:
             raise line.error(f"it is longer than {_MAX_LINE:,} characters")
-        words, leaf = self.leaf(line) if is_leaf else (line.words, None)
-        if not words and leaf is not None:
-            return _Edge(line, leaf=leaf)
+        words, end = self.leaf(line) if is_leaf else (line.words, None)
+        if not words and end is not None:
+            return _Edge(line, leaf=end)
         signs = list(_SIGN.finditer(words))
         for sign in reversed(signs):
             if (name := self.names.find(words[: sign.start()])) is not None:
                 value = words[sign.end(1) + 1 :]
-                return _Edge(line, self.columns[str(name)], sign[1], value, leaf)
+                return _Edge(line, self.columns[str(name)], sign[1], value, end)
         if signs:
             raise line.error(f"the data has no column {words[: signs[0].start()]!r:.60}")
         raise line.error(f"expected a condition such as 'x <= 3', found {words!r:.60}")
@@ -100,8 +102,8 @@ def _is_multiway(below: list[_Edge]) -> bool:
     )
 
 
-def _cut(edge: _Edge, data: Dataset) -> Condition:
-    """The threshold was the first training value that rounds to the printed one.  [J48-9]"""
+def _cut(edge: _Edge, data: Dataset, placement: Snapped) -> Hyperplane:
+    """The threshold was a training value that rounds to the printed one.  [J48-9]"""
     try:
         printed = float(parse(edge.value))
     except (ExactreeError, OverflowError):
@@ -109,41 +111,32 @@ def _cut(edge: _Edge, data: Dataset) -> Condition:
     column, reach = data.table.ascending(edge.attribute), _PRINTED_TO + abs(printed) * 2**-51
     start = bisect_left(column, printed - reach, key=itemgetter(0))
     near = column[start : bisect_right(column, printed + reach, key=itemgetter(0))]
-    value, _ = min(near, key=itemgetter(1), default=(printed, 0))
-    return SnappedWithTolerance(WEKA_TOLERANCE).test_at(Normal.along(edge.attribute), value)
+    first = min(near, key=itemgetter(1), default=(printed, 0))
+    value, _ = near[-1] if near and isinstance(placement, SnappedExactly) else first
+    return placement.test_at(Normal.along(edge.attribute), value)
 
 
-def _test(below: list[_Edge], data: Dataset) -> Condition:
-    first, signs = below[0], [edge.sign for edge in below]
+def _describe(edge: _Edge, data: Dataset, placement: Snapped) -> Sketch:
+    if edge.leaf is not None:
+        return edge.leaf
+    first, signs = (below := edge.below)[0], [each.sign for each in edge.below]
     attribute = data.table.attributes[first.attribute]
-    is_pair = len({(edge.attribute, edge.value) for edge in below}) == 1
+    is_pair = len({(each.attribute, each.value) for each in below}) == 1
     if is_pair and signs == ["<=", ">"] and attribute.is_numeric:
-        return _cut(first, data)
+        return branch(_cut(first, data, placement), below, missing="spread")
     values, spellings = attribute.values, Spellings(attribute.values)
     if is_pair and signs == ["=", "!="] and (value := spellings.find(first.value)) is not None:
-        rest = tuple(code for code, other in enumerate(values) if other != value)
-        return Grouping(first.attribute, ((values.index(value),), rest))
+        return by_value(first.attribute, {value: first, ...: below[1]}, missing="spread")
     if _is_multiway(below):
-        codes = {value: code for code, value in enumerate(values)}
-        listed = spellings.adopt([edge.value for edge in below])
-        for value in sorted(codes.keys() - set(listed), key=codes.__getitem__):
+        listed = spellings.adopt([each.value for each in below])
+        for value in sorted(set(values) - set(listed), key=values.index):
             raise first.line.error(f"no branch takes the value {value!r:.60} of {attribute.name!r}")
         if len(listed) == len(values):
-            return Grouping(first.attribute, tuple((codes[value],) for value in listed))
+            return by_value(first.attribute, zip(listed, below, strict=True), missing="spread")
     raise first.line.error(
         f"this branch and its siblings are not one whole test of the {attribute.kind} "
         f"column {attribute.name!r}"
     )
-
-
-def _nodes(root: _Edge, data: Dataset) -> tuple[Node, ...]:
-    def expand(edge: _Edge) -> tuple[Node, Sequence[_Edge]]:
-        if edge.leaf is not None:
-            return edge.leaf, ()
-        return Branch(_test(edge.below, data), Spread(), 0), edge.below
-
-    is_one_leaf = len(root.below) == 1 and not root.below[0].sign
-    return flatten(root.below[0] if is_one_leaf else root, expand)
 
 
 def _with_counts(tree: Tree, data: Dataset) -> Tree:
@@ -155,6 +148,25 @@ def _with_counts(tree: Tree, data: Dataset) -> Tree:
     return replace(tree, nodes=tuple(nodes))
 
 
+def _is_as_printed(tree: Tree) -> bool:
+    leaves = ((sum(node.counts), node.stated) for node in tree.nodes)
+    return all(
+        abs(Fraction(own) - s.weight) <= _PRINTED for own, s in leaves if s and s.weight is not None
+    )
+
+
+def _tree(root: _Edge, data: Dataset) -> Tree:
+    """Weka does not print its release. Where they route a row differently, the weights tell."""
+    root = root.below[0] if len(root.below) == 1 and not root.below[0].sign else root
+    trees = []
+    for placement in (SnappedWithTolerance(WEKA_TOLERANCE), SnappedExactly()):
+        describe = partial(_describe, data=data, placement=placement)
+        trees.append(_with_counts(build_tree(root, data.schema, describe=describe), data))
+        if _is_as_printed(trees[-1]):
+            return trees[-1]
+    return trees[0]
+
+
 def read_j48(text: str, data: Dataset) -> Tree:
     """The tree in J48's output, with the settings that the output shows.  [J48-9]"""
     printout = printout_of(text)
@@ -164,10 +176,13 @@ def read_j48(text: str, data: Dataset) -> Tree:
     options = printout.options
     if any(edge.sign == "!=" for edge in edges):
         options = options | {"nominal_split": "one_vs_rest"}
-    recipe = resolve(J48, **options).recipe
-    tree = Tree(data.schema, _nodes(edges[0], data), recipe, voting=J48.voting)
+    tree = replace(_tree(edges[0], data), recipe=resolve(J48, **options).recipe, voting=J48.voting)
     sizes = {"Number of Leaves": tree.leaf_count, "Size of the tree": tree.node_count}
     for what, stated in printout.totals.items():
         if stated != sizes[what]:
             raise TreeError(f"the J48 text gives {what} as {stated:,}, but lists {sizes[what]:,}")
-    return _with_counts(tree, data)
+    weight = sum(line.figures["weight"] for line in printout.lines if line.figures)
+    is_other = abs(Fraction(weight) - data.total_weight) > _PRINTED * tree.leaf_count
+    if is_other and "unknown_settings" not in options:
+        raise other_rows("J48 tree", weight, data.total_weight, "pass the file that Weka read")
+    return tree

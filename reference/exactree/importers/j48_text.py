@@ -6,8 +6,7 @@ from typing import Any
 
 from exactree.capacity import MAX_TREE_BYTES, require_at_most
 from exactree.errors import TreeError
-from exactree.exact import parse
-from exactree.tree import Stated
+from exactree.exact import Rational, parse
 
 _TITLE = re.compile(r"J48 (un)?pruned tree")
 _SETTINGS = re.compile(r"Options:(.*)|Scheme:\s*weka\.classifiers\.trees\.J48(.*)")
@@ -15,16 +14,17 @@ _TOTAL = re.compile(r"(Number of Leaves|Size of the tree)\s*:\s*(\d{1,12})")
 _INDENT = re.compile(r"(?:\|\s+)*+")
 _AMOUNT = r"\d{1,30}(?:\.\d{1,30})?(?:E\d{1,3})?"
 _FIGURES = re.compile(rf"({_AMOUNT})(?:/({_AMOUNT}))?\)")
-_RESOLUTION = parse("0.005")
+RESOLUTION = parse("0.005")
 
 _VALUED = {"-C": "confidence", "-M": "min_cases"}
 _SWITCHES: dict[str, dict[str, Any]] = {
     "-U": {"prune": "none"},
     "-S": {"raising": False},
     "-B": {"nominal_split": "one_vs_rest"},
-    "-L": {},
-    "-A": {},
 }
+# These do not change the tree. Each is followed by so many values.
+_HARMLESS = {"-A": 0, "-L": 0, "-D": 0, "-output-debug-info": 0, "-do-not-check-capabilities": 0}
+_HARMLESS |= {"-Q": 1, "-num-decimal-places": 1, "-batch-size": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Line:
     number: int
     depth: int
     words: str
-    stated: Stated | None
+    figures: dict[str, Rational] | None
 
     def error(self, problem: str) -> TreeError:
         return TreeError(f"line {self.number} of the J48 tree: {problem}")
@@ -50,16 +50,17 @@ class Printout:
 def _options(words: list[str]) -> dict[str, Any]:
     """Weka's switches as options of the j48 dialect.  [J48-9]"""
     options: dict[str, Any] = {}
-    pending = iter(words)
+    pending, unknown = iter(words), []
     for word in pending:
-        if word in _VALUED or word == "-Q":
-            value = next(pending, "")
-            options |= {_VALUED[word]: value} if word in _VALUED else {}
+        if word in _VALUED:
+            options[_VALUED[word]] = next(pending, "")
         elif word in _SWITCHES:
             options |= _SWITCHES[word]
-        else:
-            raise TreeError(f"the tree was grown with {word!r:.40}, which the j48 dialect lacks")
-    return options
+        elif word not in _HARMLESS:
+            unknown.append(word)
+        elif _HARMLESS[word]:
+            next(pending, "")
+    return options | ({"unknown_settings": " ".join(unknown)[:80]} if unknown else {})
 
 
 def _line(number: int, text: str, is_last_of_its_depth: bool) -> Line:
@@ -70,7 +71,7 @@ def _line(number: int, text: str, is_last_of_its_depth: bool) -> Line:
     if not is_last_of_its_depth or not (figures := _FIGURES.fullmatch(tail)):
         return Line(number, depth, words, None)
     weight, errors = parse(figures[1]), parse(figures[2] or "0")
-    return Line(number, depth, head, Stated(weight=weight, errors=errors, resolution=_RESOLUTION))
+    return Line(number, depth, head, {"weight": weight, "errors": errors, "resolution": RESOLUTION})
 
 
 def _lines(numbered: list[tuple[int, str]]) -> list[Line]:

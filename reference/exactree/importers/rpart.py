@@ -2,33 +2,30 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from exactree.builder import Sketch, branch, build_tree, leaf
 from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
+from exactree.data.notation import GAPS
 from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.rpart import RPART
 from exactree.dialects.rpart.surrogates import BySurrogates, by_side, larger, with_sizes
-from exactree.errors import TreeError
+from exactree.errors import DataError, TreeError
 from exactree.exact import Rational
-from exactree.importers.training import require_weighty
+from exactree.importers.training import other_rows, require_weighty
 from exactree.tree import (
-    Branch,
     Condition,
     Grouping,
     Hyperplane,
-    Leaf,
-    Node,
     Normal,
-    Stated,
     Stay,
     Surrogate,
     Surrogates,
     Tree,
-    flatten,
     partition,
 )
 from exactree.tree.fields import Fields
@@ -42,8 +39,7 @@ _LEFT, _RIGHT = 1, 3
 
 def _options(fit: Fields) -> dict[str, Any]:
     """The fit's controls as options of the rpart dialect.  [RPART-9]"""
-    for setting in fit["unusual"].each():
-        raise TreeError(f"the fit sets {setting.expect(str)!r:.40}, which the rpart dialect lacks")
+    unusual = " and ".join(setting.expect(str) for setting in fit["unusual"].each())[:80]
     minsplit, minbucket = (math.floor(fit[name].number()) for name in ("minsplit", "minbucket"))
     usage, cp, last_cp = fit["usesurrogate"].index(3), fit["cp"].number(), fit["last_cp"].number()
     options = {
@@ -53,6 +49,7 @@ def _options(fit: Fields) -> dict[str, Any]:
         "max_depth": fit["maxdepth"].number(),
         "max_surrogates": fit["maxsurrogate"].number() if usage else 0,
         "follows_majority": usage == 2,
+        "unknown_settings": unusual or None,
     }
     # The table's last CP is the control's own, but for rounding, until `prune` replaces it.
     if last_cp > cp and not math.isclose(last_cp, cp, rel_tol=2**-48):
@@ -60,13 +57,19 @@ def _options(fit: Fields) -> dict[str, Any]:
     return options | ({"prune": "none"} if cp < 0 else {"cp": cp})
 
 
+def _names_in_r(own: str) -> tuple[str, ...]:
+    """What a column may be called in a formula, as it is or after R's make.names."""
+    dotted = re.sub(r"[^\w.]", ".", own)
+    return own, dotted, f"X{dotted}", f"`{own}`"
+
+
 def _column(name: str, data: Dataset) -> int:
-    """The column of this name, or else the one whose name R's make.names turns into it."""
     names = [attribute.name for attribute in data.table.attributes]
     if name in names:
         return names.index(name)
-    dotted = [re.sub(r"[^\w.]", ".", own) for own in names]
-    fitting = [j for j, own in enumerate(dotted) if name in (own, f"X{own}", f"`{names[j]}`")]
+    fitting = [j for j, own in enumerate(names) if name in _names_in_r(own)]
+    if not fitting and name in _names_in_r(data.target):
+        raise TreeError(f"the rpart fit predicts from {name!r:.60}; name another column as target")
     if len(fitting) != 1:
         raise TreeError(f"the rpart fit uses {name!r:.60}, which is not one column of the data")
     return fitting[0]
@@ -93,6 +96,24 @@ def _attribute(predictor: Fields, data: Dataset) -> Attribute:
     return Attribute(own.name, "ordinal" if is_ordered else "nominal", levels)
 
 
+def _gaps_as(fit: Fields, given: Dataset, rows: int) -> Iterator[tuple[int, int]]:
+    """To R, "", "?" and addNA's NA are levels. A file shows them as gaps.  [RPART-9]"""
+    for j, predictor in enumerate(fit["predictors"].each()):
+        own = given.table.attributes[_column(name := predictor["name"].expect(str), given)].values
+        levels = _adopted(predictor["levels"], own) if "levels" in predictor else ()
+        sizes = [n.expect(int) for n in predictor["rows"].each()] if "rows" in predictor else []
+        empty = {value for value, size in enumerate(sizes) if not size}
+        absent = (v for v, level in enumerate(levels) if level not in own and v not in empty)
+        gaps = [v for v in absent if str(levels[v]).strip() in GAPS]
+        if gaps and (gaps[1:] or 0 < sum(sizes) < rows):
+            other = f"the level {levels[gaps[1]]!r}" if gaps[1:] else "a missing value"
+            raise DataError(
+                f"column {name!r}: R tells the level {levels[gaps[0]]!r} from {other}, but here "
+                "both are gaps; rename that level, in the data and for the fit"
+            )
+        yield from ((j, value) for value in gaps)
+
+
 def _test(split: Fields, attributes: Sequence[Attribute]) -> tuple[Condition, bool]:
     """A split's test, and whether its child 0 is rpart's left."""
     attribute = attributes[j := split["predictor"].index(len(attributes))]
@@ -112,24 +133,23 @@ def _test(split: Fields, attributes: Sequence[Attribute]) -> tuple[Condition, bo
     return Grouping(j, (min(left, right), max(left, right))), left < right
 
 
-def _leaf(node: Fields, classes: int) -> Leaf:
+def _figures(node: Fields, classes: Sequence[Label]) -> dict[str, Any]:
     counts: list[Rational] = [count.number() for count in node["counts"].each()]
-    if len(counts) > classes or min(counts, default=-1) < 0:
-        raise node["counts"].error(f"expected up to {classes} weights")
-    weight = node["weight"].number()
-    stated = Stated(
-        str(node["id"].expect(int)),
-        node["rows"].expect(int),
-        weight,
-        node["errors"].number(),
-        counts=(*counts, *[0] * (classes - len(counts))),
-        resolution=max(weight, 0) * RPART.precision * 8,  # rpart scales them by its priors
-    )
-    return Leaf(node["label"].index(classes), (), stated)
+    if len(counts) > len(classes) or min(counts, default=-1) < 0:
+        raise node["counts"].error(f"expected up to {len(classes)} weights")
+    return {
+        "label": classes[node["label"].index(len(classes))],
+        "name": node["id"].expect(int),
+        "rows": node["rows"].expect(int),
+        "weight": (weight := node["weight"].number()),
+        "errors": node["errors"].number(),
+        "counts": [*counts, *[0] * (len(classes) - len(counts))],
+        "resolution": max(weight, 0) * RPART.precision * 8,  # rpart scales them by its priors
+    }
 
 
 @dataclass(frozen=True)
-class _Builder:
+class _Nodes:
     """Node k has the children 2k and 2k + 1, so no file can hold a cycle."""
 
     unused: dict[int, Fields]
@@ -153,11 +173,11 @@ class _Builder:
             fallback = larger([n - len(part) for n, part in zip(rows, placed, strict=True)])
         return with_sizes(replace(route, fallback=fallback), rows)
 
-    def expand(self, item: tuple[Fields, Records]) -> tuple[Node, list[tuple[Fields, Records]]]:
+    def _describe(self, item: tuple[Fields, Records]) -> Sketch:
         node, records = item
-        leaf = _leaf(node, len(records.data.classes))
+        figures = _figures(node, records.data.classes)
         if "splits" not in node:
-            return leaf, []
+            return leaf(**figures)
         splits = [_test(split, records.data.table.attributes) for split in node["splits"].each()]
         if not splits:
             raise node["splits"].error("the primary split is missing")
@@ -167,13 +187,13 @@ class _Builder:
         route = Surrogates(tuple(stand_ins) if self.rule.max_surrogates else (), Stay())
         route = self._route(route, test, records, children)
         below = zip(children, partition(records, test, route), strict=True)
-        return Branch(test, route, leaf.label, stated=leaf.stated), list(below)
+        return branch(test, list(below), missing=route, **figures)
 
-    def nodes(self, data: Dataset) -> tuple[Node, ...]:
-        nodes = flatten((self._take(1), Records.of(data)), self.expand)
+    def tree(self, data: Dataset) -> Tree:
+        tree = build_tree((self._take(1), Records.of(data)), data.schema, describe=self._describe)
         if self.unused:
             raise TreeError(f"node {min(self.unused)} of the rpart fit has no parent")
-        return nodes
+        return tree
 
 
 def _training_data(fit: Fields, data: Dataset) -> Dataset:
@@ -183,22 +203,41 @@ def _training_data(fit: Fields, data: Dataset) -> Dataset:
     return conformed(schema, data)
 
 
-def read_rpart(text: str | bytes, data: Dataset) -> Tree:
-    """The tree that `export_rpart` wrote, with the fit's own controls.  [RPART-9]"""
+def _parsed(text: str | bytes) -> Fields:
     fit = parse_json(text, "rpart fit")
     if fit.get("format", str, "") != FORMAT:
         raise fit.error(f"this is not what export_rpart writes; that function is in {EXPORTER}")
     if (version := fit["version"].expect(int)) != 1:
         raise fit.error(f"format version {version} is not one that this release reads")
+    return fit
+
+
+def columns_used(text: str | bytes) -> Callable[[str], bool]:
+    """Whether a fit's formula has the column of some name, so that no other need be read."""
+    names = {predictor["name"].expect(str) for predictor in _parsed(text)["predictors"].each()}
+    return lambda own: not names.isdisjoint(_names_in_r(own))
+
+
+def read_rpart(text: str | bytes, data: Dataset) -> Tree:
+    """The tree that `export_rpart` wrote, with the fit's own controls.  [RPART-9]"""
+    fit = _parsed(text)
     listed = fit["nodes"].each()
     by_number = {node["id"].expect(int): node for node in listed}
     if len(by_number) < len(listed):
         raise fit["nodes"].error("two nodes have the same id")
-    options, data = _options(fit), _training_data(fit, data)
-    rows = by_number[1]["rows"].expect(int) if 1 in by_number else 0
-    if rows == len(data) > len(Records.of(RPART.preprocessing.prepare(data))):
-        options["drop_blank_rows"] = False  # it was given weights, all of them 1  [RPART-1]
+    if 1 not in by_number:
+        raise TreeError("the rpart fit lacks node 1")
+    options, rows = _options(fit), by_number[1]["rows"].expect(int)
+    preprocessing = replace(RPART.preprocessing, gaps_as=tuple(_gaps_as(fit, data, rows)))
+    data = _training_data(fit, data)
+    used = len(Records.of(preprocessing.prepare(data)))
+    if rows == len(data) > used:  # it was given weights, all of them 1  [RPART-1]
+        options["drop_blank_rows"] = False
+        preprocessing = replace(preprocessing, drop_blank_rows=False)
+    elif rows != used:
+        advice = "if `subset` or `na.action` left some out, leave them out here too"
+        raise other_rows("rpart tree", rows, used, advice)
     rules = resolve(RPART, **options)
     assert isinstance(rules.missing, BySurrogates)
-    nodes = _Builder(by_number, rules.missing).nodes(rules.preprocessing.prepare(data))
-    return Tree(data.schema, nodes, rules.recipe, rules.preprocessing)
+    tree = _Nodes(by_number, rules.missing).tree(preprocessing.prepare(data))
+    return replace(tree, recipe=rules.recipe, preprocessing=preprocessing)

@@ -2,6 +2,7 @@
 
 from exactree.data import Dataset
 from exactree.errors import DataError
+from exactree.exact import Rational
 
 
 def require_weighty(data: Dataset, program: str) -> None:
@@ -11,3 +12,11 @@ def require_weighty(data: Dataset, program: str) -> None:
             f"row {list(data.weights).index(0) + 1} has weight 0: {program} counts such a row and "
             "exactree does not, so fit without it"
         )
+
+
+def other_rows(model: str, fitted: Rational, given: Rational, advice: str) -> DataError:
+    """For data that is not what a model was fitted on, which is no fault of the model's."""
+    return DataError(
+        f"the {model} was fitted on {float(fitted):,.10g} rows, but the data has "
+        f"{float(given):,.10g}; {advice}"
+    )

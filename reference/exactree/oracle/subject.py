@@ -68,6 +68,9 @@ class Subject:
             words.append("values in single precision, as the tree says")
         if preprocessing.drop_blank_rows and not rules.preprocessing.drop_blank_rows:
             words.append("rows with no value left out, as the tree says")
+        for j, value in preprocessing.gaps_as:
+            column = self.tree.attributes[j]
+            words.append(f"a gap in {column.name!r} as the value {column.values[value]!r}")
         if preprocessing.class_weight and not rules.preprocessing.class_weight:
             words.append("the tree's own class weights")
         if preprocessing.composites != rules.preprocessing.composites:

@@ -53,6 +53,8 @@ class Preprocessing:
     composites: tuple[Composite, ...] = ()
     drop_blank_rows: bool = False
     class_weight: ClassWeight | None = None
+    # Columns in which a gap is a value like any other, each with that value's place.  [RPART-9]
+    gaps_as: tuple[tuple[int, int], ...] = ()
 
     def attributes(self, given: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
         """The attributes that the tests read: those given, and then the composites.  [CON-1]"""
@@ -60,7 +62,16 @@ class Preprocessing:
             given = (*given, composite.attribute(given))
         return given
 
+    def _filled(self, table: Table) -> Table:
+        columns = list(table.columns)
+        for j, value in self.gaps_as:
+            if j >= len(columns) or value >= len(table.attributes[j].values):
+                raise DataError(f"gaps_as names a value that column {j} does not have")
+            columns[j] = array("d", (x if x == x else value for x in columns[j]))
+        return Table(table.attributes, tuple(columns), table.size) if self.gaps_as else table
+
     def apply(self, table: Table) -> Table:
+        table = self._filled(table)
         for composite in self.composites:
             attributes = (*table.attributes, composite.attribute(table.attributes))
             table = Table(attributes, (*table.columns, composite.column(table)), table.size)
@@ -71,7 +82,7 @@ class Preprocessing:
 
     def prepare(self, data: Dataset) -> Dataset:
         if self.drop_blank_rows and data.weights is None:
-            data = _without_blank_rows(data)
+            data = _without_blank_rows(replace(data, table=self._filled(data.table)))
         if self.class_weight is not None:
             data = weighted_by_class(data, self.class_weight)
         return replace(data, table=self.apply(data.table))
@@ -82,16 +93,19 @@ class Preprocessing:
             "composites": [composite.to_fields() for composite in self.composites],
             "drop_blank_rows": self.drop_blank_rows,
             "class_weight": self.class_weight and class_weight_fields(self.class_weight),
+            "gaps_as": [{"column": j, "value": value} for j, value in self.gaps_as],
         }
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Preprocessing:
-        fields.allow("float32", "composites", "drop_blank_rows", "class_weight")
+        fields.allow("float32", "composites", "drop_blank_rows", "class_weight", "gaps_as")
         listed = fields["composites"].each() if "composites" in fields else []
+        gaps = fields["gaps_as"].each() if "gaps_as" in fields else []
         return cls(
             fields.get("float32", bool, False),
             tuple(map(Composite.from_fields, listed)),
             fields.get("drop_blank_rows", bool, False),
             read_class_weight(fields["class_weight"]) if "class_weight" in fields else None,
+            tuple((gap["column"].index(2**31), gap["value"].index(2**31)) for gap in gaps),
         )

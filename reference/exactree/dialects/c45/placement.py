@@ -61,16 +61,40 @@ class SnappedInSinglePrecision(Snapped):
         return Hyperplane(normal, written, margin=decimal_value(value) - written)
 
 
+def _middle(below: float, above: float) -> float:
+    middle = below / 2 + above / 2
+    return below if middle == above else middle
+
+
+@dataclass(frozen=True)
+class SnappedExactly(Snapped):
+    """The largest training value that is at most the midpoint, as from Weka 3.8 on.  [J48-5]"""
+
+    clause = "J48-5"
+
+    def value(self, below: float, above: float, column: Ascending) -> float:
+        return column[bisect_right(column, (_middle(below, above), math.inf)) - 1][0]
+
+    def test_at(self, normal: Normal, value: float) -> Hyperplane:
+        return Hyperplane(normal, decimal_value(value))
+
+
 @dataclass(frozen=True)
 class SnappedWithTolerance(Snapped):
     """Scan the rows for the largest value up to the midpoint, all within a tolerance.  [J48-5]"""
 
     tolerance: Rational
     clause = "J48-5"
+    others = (SnappedExactly(),)  # which are legal too
+
+    def objection(self, test: Hyperplane, gap: Gap, table: Table) -> str | None:
+        """Either release's value, or one that the printed tree does not tell from it."""
+        due = (each(test.normal, gap, table).threshold or 0 for each in (self, *self.others))
+        is_due = any(abs(Fraction(test.threshold or 0) - value) <= self.tolerance for value in due)
+        return None if is_due else self.clause
 
     def value(self, below: float, above: float, column: Ascending) -> float:
-        small, middle = float(self.tolerance), below / 2 + above / 2
-        middle = below if middle == above else middle
+        small, middle = float(self.tolerance), _middle(below, above)
         end = bisect_right(column, False, key=lambda entry: entry[0] - middle >= small)
         # Only the last run of values that lie within the tolerance of each other can be picked.
         start = end - 1

@@ -141,6 +141,10 @@ def stand_ins(test: Condition, node: Search, sides: Records) -> Iterator[StandIn
             yield found
 
 
+def _best(found: list[StandIn], count: int) -> list[StandIn]:
+    return sorted(found, key=lambda stand_in: -stand_in.agreement)[:count]
+
+
 @dataclass(frozen=True, slots=True)
 class BySurrogates:
     """By the surrogates that agree best, and failing those to the heavier child.  [RPART-6]"""
@@ -149,11 +153,14 @@ class BySurrogates:
     follows_majority: bool = True
     joins, spreads = False, False
 
-    def _ranked(self, test: Condition, search: Search, sides: Records) -> list[StandIn]:
-        if not self.max_surrogates:
-            return []
-        found = sorted(stand_ins(test, search, sides), key=lambda stand_in: -stand_in.agreement)
-        return found[: self.max_surrogates]
+    def _rankings(self, test: Condition, search: Search, sides: Records) -> list[list[StandIn]]:
+        """rpart's own list, and the best. With room for two, a new best drops both.  [RPART-5]"""
+        found = list(stand_ins(test, search, sides)) if self.max_surrogates else []
+        kept: list[StandIn] = []
+        for new in found:
+            is_lost = self.max_surrogates == len(kept) == 2 and new.agreement > kept[0].agreement
+            kept = [new] if is_lost else _best([*kept, new], self.max_surrogates)
+        return [kept, _best(found, self.max_surrogates)]
 
     def fallback(self, sides: Records) -> ToChild | Stay:
         """In training, rpart finds the heavier child only while it looks for surrogates."""
@@ -167,7 +174,7 @@ class BySurrogates:
 
     def route(self, split: Split, test: Condition, search: Search) -> Route:
         sides = by_side(test, records := search.records)
-        tests = tuple(stand_in.surrogate for stand_in in self._ranked(test, search, sides))
+        tests = tuple(stand_in.surrogate for stand_in in self._rankings(test, search, sides)[0])
         route = Surrogates(tests, self.fallback(sides))
         if not self.follows_majority:
             return route
@@ -180,9 +187,9 @@ class BySurrogates:
         if not isinstance(route, Surrogates):
             return Objection("RPART-6", "a row that lacks the value should be placed by surrogates")
         sides = by_side(test, search.records)
-        best = [stand_in.agreement for stand_in in self._ranked(test, search, sides)]
+        own, best = ([s.agreement for s in each] for each in self._rankings(test, search, sides))
         found = [agreement_of(surrogate, sides) for surrogate in route.tests]
-        if found != best:
+        if found not in (own, best):
             ours, theirs = (shown_counts(sides.unscaled(weights)) for weights in (found, best))
             return Objection(
                 "RPART-5", f"the surrogates agree on the weights {ours}, the best on {theirs}"

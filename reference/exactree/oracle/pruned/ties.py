@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,6 +78,17 @@ def _identity(records: Records) -> object:
     return rows, records.scale, None if is_whole else tuple(map(records.weigh, zip(rows)))
 
 
+def _is_apart(one: Branch, other: Branch, records: Records) -> bool:
+    """Whether some training value lies between two thresholds on one column."""
+    first, second = one.test, other.test
+    if not (isinstance(first, Hyperplane) and isinstance(second, Hyperplane)):
+        return False
+    if first.normal.axis is None:
+        return False
+    column = records.data.counted.ascending(first.normal.axis)
+    return len({bisect(column, (t.last_passing(None), math.inf)) for t in (first, second)}) > 1
+
+
 def _misses(branch: Branch, split: Split) -> bool:
     """Whether it is plain, without a count, that a branch does not make a split."""
     test, gap = branch.test, split.shape
@@ -145,8 +158,9 @@ class Place:
         """The split by each test of the tree's own that makes it, and last by the dialect's."""
         if split not in self._choices:
             self.spend()
-            made = (branch_for(split, self.search, rules) for rules in self.ties.placements)
-            usual = [Choice(split, b, self.below(b)) for b in {b.test: b for b in made}.values()]
+            made = [branch_for(split, self.search, rules) for rules in self.ties.placements]
+            made = made[:1] + [b for b in made[1:] if _is_apart(b, made[0], self.records)]
+            usual = [Choice(split, branch, self.below(branch)) for branch in made]
             alike = {(b.test, b.missing): b for b in self.ties.own if self._makes(b, usual[0])}
             own = [Choice(split, b, self.below(b)) for b in alike.values()]
             new = [c for c in usual if (c.branch.test, c.branch.missing) not in alike]
