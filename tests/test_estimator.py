@@ -94,6 +94,12 @@ def test_rarer_options_pass_through():
         ExactTreeClassifier(max_depth=1, options={"max_depth": 2}).fit([[1], [2]], [0, 1])
 
 
+@pytest.mark.parametrize("options", [{"max_features": 1}, {"edges": "used"}, {"directions": "any"}])
+def test_options_that_only_describe_a_learner_are_refused(options):
+    with pytest.raises(OptionError, match="describes a learner under audit"):
+        ExactTreeClassifier(options=options).fit([[1], [2]], [0, 1])
+
+
 def test_without_scikit_learn_one_line_says_what_to_install():
     script = "import sys; sys.modules['numpy'] = None; import exactree.sklearn"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

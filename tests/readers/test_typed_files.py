@@ -77,3 +77,9 @@ def test_without_its_library_one_line_names_the_extra(
     monkeypatch.delitem(sys.modules, f"exactree.readers.{reader}", raising=False)
     with pytest.raises(ImportError, match=rf"\[{extra}\]"):
         read(content)
+
+
+def test_numbers_held_as_text_take_the_stated_decimal_mark(read):
+    rows = [["typed", "text", "y"], [1.5, "1.200,5", "a"], [2.125, "3,25", "b"]]
+    for content in (workbook(one=rows), pd.DataFrame(rows[1:], columns=rows[0]).to_parquet()):
+        assert read(content, decimal=",").table.rows() == [(1.5, 1200.5), (2.125, 3.25)]

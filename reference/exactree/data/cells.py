@@ -8,6 +8,8 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import repeat
+from types import NoneType
 from typing import Any
 
 from exactree.data import times
@@ -23,6 +25,7 @@ from exactree.exact import decimal_value
 Cells = Sequence[Any]
 
 NANOSECONDS = {"D": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+_NUMBERS = {float, int, bool}
 _NOT_A_TIME = -(2**63)  # how NumPy and pandas hold a missing date
 
 
@@ -51,6 +54,22 @@ class Ticks(Sequence[Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self)))
+
+
+@dataclass(frozen=True)
+class Integers(Sequence[Any]):
+    """A typed column of integers, held as the doubles that it most often becomes."""
+
+    doubles: array[float]
+
+    def __len__(self) -> int:
+        return len(self.doubles)
+
+    def __getitem__(self, row: Any) -> Any:
+        return int(self.doubles[row])
+
+    def __iter__(self) -> Iterator[int]:
+        return map(int, self.doubles)
 
 
 def plain(cell: Any) -> Any:
@@ -126,24 +145,37 @@ def _double(cell: Any, row: int, attribute: Attribute, single_precision: bool) -
 
 def _plain_doubles(cells: Cells) -> array[float] | None:
     """The cells, if they are all numbers and none can have been rounded."""
+    if isinstance(cells, Integers):
+        return cells.doubles
     if isinstance(cells, array) and cells.typecode == "d" and math.isfinite(sum(cells)):
         return cells
-    if not isinstance(cells, array) and type(None) in map(type, cells):
+    if not isinstance(cells, array) and not (kinds := set(map(type, cells))) <= _NUMBERS:
+        if not all(map(_is_number, kinds - {NoneType})):
+            return None
         cells = [math.nan if cell is None else cell for cell in cells]
-    if not isinstance(cells, array) and not _are_numbers(cells):
-        return None
     try:
         doubles = array("d", cells)
     except OverflowError:
         return None
-    known = doubles if math.isfinite(sum(doubles)) else [x for x in doubles if x == x]
-    return doubles if math.hypot(*known) < EXACT_INTEGERS else None
+    if math.isnan(size := math.hypot(*doubles)):
+        size = math.hypot(*[x for x in doubles if x == x])
+    return doubles if size < EXACT_INTEGERS else None
 
 
-def _are_numbers(cells: Cells) -> bool:
-    # NumPy's durations pass for integers.
-    kinds = set(map(type, cells))
-    return all(issubclass(k, numbers.Real) and k.__name__ != "timedelta64" for k in kinds)
+def _is_number(kind: type) -> bool:
+    return issubclass(kind, numbers.Real) and kind.__name__ != "timedelta64"  # NumPy says it is
+
+
+def packed(vector: Any) -> Cells | None:
+    """A NumPy vector of floats, or of integers that doubles hold, without boxing each."""
+    if (kind := vector.dtype.kind) not in "fiu" or vector.dtype.itemsize > 8 or not len(vector):
+        return None
+    vector = vector.__array__()
+    doubles = array("d", vector.astype("d").tobytes())
+    if kind == "f":
+        return doubles
+    is_held = max(-int(vector.min()), int(vector.max())) < EXACT_INTEGERS
+    return Integers(doubles) if is_held else None
 
 
 def _read_texts(cells: Cells, attribute: Attribute) -> array[float]:
@@ -207,7 +239,7 @@ def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> 
             row = list(map(labels.get, cells)).index(value)
             raise bad_cell(row, attribute.name, value, f"is not among {known}")
     by_cell = {cell: codes[label] for cell, label in labels.items()}
-    return [by_cell.get(cell, math.nan) for cell in cells]
+    return list(map(by_cell.get, cells, repeat(math.nan)))
 
 
 def encode(

@@ -1,14 +1,12 @@
 """Data frames and their series: pandas, polars, Arrow and whatever else narwhals knows."""
 
-import math
 import re
-from array import array
 from typing import Any
 
 import narwhals.stable.v2 as nw
 from narwhals.exceptions import DuplicateError
 
-from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label
+from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label, packed
 from exactree.data.schema import Attribute, in_sorted_order
 from exactree.errors import DataError
 
@@ -62,14 +60,16 @@ def _ticks(series: Any) -> Ticks:
 
 
 def cells(series: Any) -> Cells:
-    """A column's cells. Those that are missing are None or NaN."""
+    """A column's cells. Those that are missing are None, NaN or pandas' NA."""
     dtype = series.dtype
     if dtype in (nw.Date, nw.Datetime, nw.Duration):
         return _ticks(series)
-    if dtype.is_float() and series.implementation.is_pandas():  # as bytes, without boxing each
-        return array("d", series.to_native().to_numpy("float64", na_value=math.nan).tobytes())
+    native = series.to_native()
+    is_numpy = hasattr(getattr(native, "dtype", None), "char")
+    if is_numpy and (numbers := packed(native)) is not None:
+        return numbers
     values: list[Any] = series.to_list()
-    if series.implementation.is_pandas_like() and series.null_count():
+    if series.implementation.is_pandas_like() and dtype != nw.String and series.null_count():
         gaps = series.is_null().to_list()
         return [None if gap else cell for cell, gap in zip(values, gaps, strict=True)]
     return values

@@ -8,6 +8,7 @@ from typing import Any
 from exactree.data import times
 from exactree.data.cells import (
     Cells,
+    Integers,
     Ticks,
     as_label,
     as_text,
@@ -45,11 +46,18 @@ def listed(entries: Column | Iterable[Column]) -> list[Column]:
     return list(entries) if is_several else [entries]  # type: ignore[arg-type, list-item]
 
 
+def _texts(cells: Cells) -> list[str]:
+    gap = next(cell for cell in cells if type(cell) is not str)  # as a rule, one object throughout
+    text = as_text(gap)
+    return [c if type(c) is str else text if c is gap else as_text(c) for c in cells]
+
+
 def _kind(cells: Cells, name: str) -> Kind:
-    if isinstance(cells, array | Ticks):
+    if isinstance(cells, array | Integers | Ticks):
         return cells.kind if isinstance(cells, Ticks) else "numeric"
-    if any(issubclass(kind, str) for kind in set(map(type, cells))):  # it may yet spell numbers
-        column = text_column([cell if type(cell) is str else as_text(cell) for cell in cells], name)
+    types = set(map(type, cells))
+    if any(issubclass(kind, str) for kind in types):  # it may yet spell numbers
+        column = text_column(cells if types == {str} else _texts(cells), name)
         if (kind := inferred_kind(column)) in ("date", "duration"):
             column.seconds(kind)  # an error here can still suggest another kind
         return kind

@@ -3,14 +3,13 @@
 NumPy is recognised by its attributes. narwhals is loaded only for what may be a frame.
 """
 
-from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized, ValuesView
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
 from exactree.capacity import require_table_fits
-from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label
+from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label, packed
 from exactree.data.dataset import Dataset
 from exactree.data.schema import Attribute, Label
 from exactree.data.table import Table
@@ -38,12 +37,12 @@ def _series(values: Any) -> list[Any] | None:
 
 
 def _vector(values: Any) -> Cells:
-    """One column of an array. Floats are copied as bytes, without boxing each."""
+    """One column of an array."""
     dtype = values.dtype
     if hasattr(values, "mask") or not hasattr(dtype, "char"):
         return list(values.tolist())
-    if dtype.char in "efd":
-        return array("d", values.__array__().astype("float64").tobytes())
+    if (numbers := packed(values)) is not None:
+        return numbers
     if dtype.char in "Mm":
         if (unit := dtype.name.partition("[")[2][:-1]) not in NANOSECONDS:  # such as months
             values, unit = values.astype(f"{dtype.char}8[us]"), "us"

@@ -44,7 +44,7 @@ def _grid(file: File, settings: Settings, listener: Listener) -> Iterator[Grid]:
         if (first := signature(source)).startswith(b"PAR1\x15"):
             from exactree.readers.parquet import read_parquet
 
-            yield read_parquet(source)
+            yield read_parquet(source, settings.decimal)
         elif first.startswith(b"PK\x03\x04"):
             from exactree.readers.workbook import read_workbook
 

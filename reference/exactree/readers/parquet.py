@@ -26,22 +26,24 @@ def _declared(series: Any) -> Attribute | None:
     return Attribute(name, "nominal") if is_text else frames.declared(series, name)
 
 
-def _texts(series: Any) -> list[str]:
+def _texts(series: Any, decimal: str) -> list[str]:
     cells = frames.cells(series)
     if series.dtype.is_numeric():
-        return ["" if cell is None else str(cell) for cell in cells]
+        return ["" if cell is None else str(cell).replace(".", decimal) for cell in cells]
     return list(map(as_text, cells))
 
 
 def _rows(columns: list[Any], grid: Grid) -> Iterator[list[str]]:
     for start in range(0, grid.line_count, _BLOCK_ROWS):
-        block = [_texts(series[start : start + _BLOCK_ROWS]) for series in columns]
+        block = [
+            _texts(series[start : start + _BLOCK_ROWS], grid.decimal or ".") for series in columns
+        ]
         for line, cells in enumerate(zip(*block, strict=True), start + 1):
             grid.lines.append(line)
             yield list(cells)
 
 
-def read_parquet(file: IO[bytes]) -> Grid:
+def read_parquet(file: IO[bytes], decimal: str | None) -> Grid:
     try:
         stored = pyarrow.parquet.ParquetFile(file)
         require_table_fits(stored.metadata.num_rows, stored.metadata.num_columns)
@@ -52,6 +54,6 @@ def read_parquet(file: IO[bytes]) -> Grid:
     grid = Grid([series.name for series in columns], line_count=len(table), place="row")
     grid.declared = {j: own for j, own in enumerate(map(_declared, columns)) if own is not None}
     grid.nested = {j for j, series in enumerate(columns) if series.dtype.is_nested()}
-    grid.decimal, grid.gaps = ".", frozenset([""])
+    grid.decimal, grid.gaps = decimal or ".", frozenset([""])
     grid.rows = _rows(columns, grid)
     return grid

@@ -44,10 +44,15 @@ def _cells(file: IO[bytes], name: str | None, listener: Listener) -> list[tuple[
         return rows
 
 
-def _lines(rows: list[tuple[Any, ...]]) -> Iterator[str]:
+def _text(cell: Any, decimal: str) -> str:
+    return as_text(cell).replace(".", decimal) if isinstance(cell, float) else as_text(cell)
+
+
+def _lines(rows: list[tuple[Any, ...]], decimal: str) -> Iterator[str]:
     width = max(map(len, rows), default=0)
     for row in rows:
-        csv.writer(line := io.StringIO()).writerow([*map(as_text, row), *[""] * (width - len(row))])
+        cells = [_text(cell, decimal) for cell in row]
+        csv.writer(line := io.StringIO()).writerow(cells + [""] * (width - len(row)))
         yield line.getvalue()
 
 
@@ -59,6 +64,7 @@ def read_workbook(file: IO[bytes], settings: Settings, listener: Listener) -> Gr
         raise
     except Exception as error:  # openpyxl has no class of its own for a damaged file
         raise DataError(f"this zip archive is no .xlsx workbook, or is damaged: {error}") from None
-    grid = read_delimited(_lines(rows), replace(settings, separator=","), listener)
-    grid.decimal, grid.line_count = ".", len(rows)
+    decimal = settings.decimal or "."  # of the numbers that are held as text
+    grid = read_delimited(_lines(rows, decimal), replace(settings, separator=","), listener)
+    grid.decimal, grid.line_count = decimal, len(rows)
     return grid
