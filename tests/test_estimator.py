@@ -82,6 +82,15 @@ def test_any_frame_keeps_its_column_names(library, kind):
     assert model.predict(frame).tolist() == ["n", "y"]
 
 
+@pytest.mark.parametrize(
+    "y", [["a", None, "b"], ["a", float("nan"), "b"], [3, None, 5], pd.Series([3, None, 5])]
+)
+def test_a_row_with_no_label_is_left_out(y):
+    with pytest.warns(UserWarning, match="having no label: 1 of 3 rows"):
+        model = ExactTreeClassifier().fit([[1], [2], [5]], y)
+    assert model.classes_.tolist() == model.predict([[3], [3.1]]).tolist() == [y[0], y[2]]
+
+
 def test_bands_as_labels():
     model = ExactTreeClassifier().fit([[1], [9]], pd.cut(pd.Series([1, 9]), [0, 5, 10]))
     assert model.predict([[8]]).tolist() == ["(5, 10]"]

@@ -58,8 +58,8 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X = _checked(X)
         validate_data(self, X, y, skip_check_array=True)
         name, y = _target(y)
-        check_classification_targets(y)
-        classes = np.unique(y)
+        check_classification_targets(known := _known(y))
+        classes = np.unique(known)
         data = as_dataset(
             X,
             y,
@@ -105,10 +105,21 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _target(y: Any) -> tuple[object, Any]:
     """The target's name, and its labels. A band of `pandas.cut` is its text."""
+    if isinstance(y, list | tuple) and any(as_label(label) is None for label in y):
+        y = np.array(y, dtype=object)  # or NaN among text would become the class "nan"
     series, labels = frames.series_of(y), column_or_1d(y, warn=True)
     if labels.dtype == object:
         labels = np.array(list(map(as_label, labels)), dtype=object)
     return series and (series[0].name or None), labels
+
+
+def _known(labels: Any) -> Any:
+    """The labels that are not missing. If none is, scikit-learn's check says so."""
+    if labels.dtype == object:
+        known = [label for label in labels if label is not None]
+        return np.array(known) if 0 < len(known) < len(labels) else labels
+    is_known = labels == labels
+    return labels[is_known] if is_known.any() else labels
 
 
 def _checked(X: Any) -> Any:

@@ -72,3 +72,11 @@ def test_the_sklearn_dialects_threshold_and_refusals():
         et.fit([[1e39], [0]], [0, 1], dialect="sklearn")
     with pytest.raises(DataError, match="'x0' is nominal"):
         et.fit([["a"], ["b"]], [0, 1], dialect="sklearn")
+
+
+@pytest.mark.parametrize("options", [{"max_features": 1}, {"edges": "used"}, {"directions": "any"}])
+def test_prune_and_evaluate_refuse_what_only_describes_another_learner(options):
+    with pytest.raises(OptionError, match="describes a learner under audit"):
+        et.prune(et.fit(X, Y), X, Y, method="ebp", **options)
+    with pytest.raises(OptionError, match="describes a learner under audit"):
+        et.evaluate(X, Y, folds=2, **options)
