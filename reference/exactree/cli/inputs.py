@@ -18,7 +18,7 @@ from exactree.data import Dataset, Schema, Table
 from exactree.errors import CapacityError, OptionError, TreeError
 from exactree.readers import Listener, Settings, read_dataset, read_rows
 from exactree.readers.reading import naming
-from exactree.readers.roles import Used
+from exactree.readers.roles import IsUsed
 from exactree.readers.text import File, opened
 from exactree.tree import Tree
 
@@ -110,7 +110,7 @@ def _reading(args: argparse.Namespace) -> Iterator[tuple[File, Settings, Listene
 
 
 def load_data(
-    args: argparse.Namespace, schema: Schema | None = None, used: Used | None = None
+    args: argparse.Namespace, schema: Schema | None = None, used: IsUsed | None = None
 ) -> Dataset:
     """The labelled rows of DATA: under a tree's `schema`, or else the columns that it `used`."""
     with _reading(args) as (file, settings, listener):

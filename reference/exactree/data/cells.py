@@ -13,7 +13,7 @@ from types import NoneType
 from typing import Any
 
 from exactree.data import times
-from exactree.data.listener import InMemory
+from exactree.data.listener import InMemoryListener
 from exactree.data.notation import EXACT_INTEGERS, Notation
 from exactree.data.schema import Attribute, Label, in_sorted_order
 from exactree.data.spellings import Spellings
@@ -30,7 +30,7 @@ _NOT_A_TIME = -(2**63)  # how NumPy and pandas hold a missing date
 
 
 @dataclass(frozen=True)
-class Ticks(Sequence[Any]):
+class TypedTimes(Sequence[Any]):
     """A typed column of dates or durations, counted in its own unit. Its cells read as text."""
 
     kind: times.TimeKind
@@ -107,7 +107,7 @@ def as_text(cell: Any) -> str:
 def text_column(texts: Sequence[str], name: str) -> TextColumn:
     """Text in memory, ready to be read as a file's would be."""
     notation = Notation(None, True, ())
-    column = TextColumn(name, range(1, len(texts) + 1), notation, InMemory(), "text", "row")
+    column = TextColumn(name, range(1, len(texts) + 1), notation, InMemoryListener(), "text", "row")
     column.extend(texts)
     return column
 
@@ -183,15 +183,15 @@ def _read_texts(cells: Cells, attribute: Attribute) -> array[float]:
     column = text_column([cell if isinstance(cell, str) else "" for cell in cells], attribute.name)
     if attribute.time_kind is not None:
         return column.seconds(attribute.time_kind)
-    column.reconsider("numbers")
+    column.reread_as("numbers")
     return column.numbers()
 
 
 def encode_numbers(cells: Cells, attribute: Attribute, single_precision: bool) -> array[float]:
     """A column of numbers, dates or durations, with NaN where a value is missing.  [DATA-2]"""
-    if isinstance(cells, Ticks) and cells.kind == attribute.kind:
+    if isinstance(cells, TypedTimes) and cells.kind == attribute.kind:
         return cells.seconds()
-    if isinstance(cells, Ticks) and single_precision and attribute.time_kind is None:
+    if isinstance(cells, TypedTimes) and single_precision and attribute.time_kind is None:
         cells = cells.counts  # [DATA-6]
     if attribute.time_kind is None and (doubles := _plain_doubles(cells)) is not None:
         return doubles
@@ -225,9 +225,9 @@ def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> 
     """A nominal or ordinal column as indices into its declared values.  [DATA-2]"""
     codes: dict[Any, float] = {value: code for code, value in enumerate(attribute.values)}
     labels = _labels(cells, attribute.name)
-    strangers = in_sorted_order(set(labels.values()).difference(codes))
-    spellings = Spellings(attribute.values if strangers else ())
-    for value in strangers:
+    undeclared = in_sorted_order(set(labels.values()).difference(codes))
+    spellings = Spellings(attribute.values if undeclared else ())
+    for value in undeclared:
         # One reader's "TRUE" or "1" is another's True or 1. Text is never taken for other text.
         twin = spellings.find(str(value))
         if twin is not None and isinstance(twin, str) != isinstance(value, str):

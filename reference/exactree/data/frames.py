@@ -6,7 +6,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 from narwhals.exceptions import DuplicateError
 
-from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label, packed
+from exactree.data.cells import NANOSECONDS, Cells, TypedTimes, as_label, packed
 from exactree.data.schema import Attribute, in_sorted_order
 from exactree.errors import DataError
 
@@ -44,7 +44,7 @@ def declared(series: Any, name: str) -> Attribute | None:
     return Attribute(name, "nominal", values if is_chosen else in_sorted_order(values))
 
 
-def _ticks(series: Any) -> Ticks:
+def _typed_times(series: Any) -> TypedTimes:
     dtype, native = series.dtype, series.to_native()
     kind: Any = "duration" if dtype == nw.Duration else "date"
     if dtype == nw.Date:
@@ -53,23 +53,23 @@ def _ticks(series: Any) -> Ticks:
             None if count is None or count != count else int(count) // 86_400_000
             for count in counts
         ]
-        return Ticks(kind, days, NANOSECONDS["D"])
+        return TypedTimes(kind, days, NANOSECONDS["D"])
     is_numpy = getattr(getattr(native, "array", None), "asi8", None) is not None
     counts = native.array.asi8.tolist() if is_numpy else cells(series.cast(nw.Int64))
-    return Ticks(kind, counts, NANOSECONDS[dtype.time_unit])
+    return TypedTimes(kind, counts, NANOSECONDS[dtype.time_unit])
 
 
 def cells(series: Any) -> Cells:
     """A column's cells. Those that are missing are None, NaN or pandas' NA."""
     dtype = series.dtype
     if dtype in (nw.Date, nw.Datetime, nw.Duration):
-        return _ticks(series)
+        return _typed_times(series)
     native = series.to_native()
     is_numpy = hasattr(getattr(native, "dtype", None), "char")
     if is_numpy and (numbers := packed(native)) is not None:
         return numbers
     values: list[Any] = series.to_list()
     if series.implementation.is_pandas_like() and dtype != nw.String and series.null_count():
-        gaps = series.is_null().to_list()
-        return [None if gap else cell for cell, gap in zip(values, gaps, strict=True)]
+        missing = series.is_null().to_list()
+        return [None if null else cell for cell, null in zip(values, missing, strict=True)]
     return values

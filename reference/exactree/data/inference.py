@@ -82,8 +82,8 @@ def _check_names(column: TextColumn, known: Sequence[str]) -> None:
     """Text that never repeats is refused or, in a table too small to tell, pointed out."""
     if len(known) < _SEVERAL:
         return
-    gaps = set(column.spellings).difference(known)
-    rows = len(column.cells) - sum(column.cells.count(column.spellings[gap]) for gap in gaps)
+    missing = set(column.spellings).difference(known)
+    rows = len(column.cells) - sum(column.cells.count(column.spellings[cell]) for cell in missing)
     if len(known) == rows >= IDENTIFIER_ROWS:
         raise _identifier(column.name, rows, "nominal", column.listener)
     if 2 * len(known) > rows:
@@ -111,7 +111,7 @@ def inferred_kind(column: TextColumn) -> Kind:
     if column.expected == "text":
         if not column.known or _are_codes(column):
             return "nominal"
-        column.reconsider("either")
+        column.reread_as("either")
     if column.unreadable is None:
         refuse_numbering(column.name, column.numbers(), column.listener)
         return "numeric"
@@ -149,7 +149,7 @@ def refuse_too_many_values(column: TextColumn, *, is_target: bool) -> None:
         refuse_measurement(column.name, column.known, len(column.cells), column.listener)
     if len(column.spellings) > MAX_NOMINAL_VALUES:
         first = [
-            cell for cell in islice(column.spellings, _FEW) if not column.notation.is_gap(cell)
+            cell for cell in islice(column.spellings, _FEW) if not column.notation.is_missing(cell)
         ]
         if _time_kind(column, first):
             return

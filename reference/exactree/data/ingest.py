@@ -9,7 +9,7 @@ from exactree.data import times
 from exactree.data.cells import (
     Cells,
     Integers,
-    Ticks,
+    TypedTimes,
     as_label,
     as_text,
     bad_cell,
@@ -21,7 +21,7 @@ from exactree.data.cells import (
 )
 from exactree.data.dataset import Dataset
 from exactree.data.inference import inferred_kind, refuse_measurement, refuse_numbering
-from exactree.data.listener import InMemory
+from exactree.data.listener import InMemoryListener
 from exactree.data.schema import Attribute, Kind, Label, Schema, default_names
 from exactree.data.sources import Source, column_of, source_of
 from exactree.data.table import Table
@@ -53,8 +53,8 @@ def _texts(cells: Cells) -> list[str]:
 
 
 def _kind(cells: Cells, name: str) -> Kind:
-    if isinstance(cells, array | Integers | Ticks):
-        return cells.kind if isinstance(cells, Ticks) else "numeric"
+    if isinstance(cells, array | Integers | TypedTimes):
+        return cells.kind if isinstance(cells, TypedTimes) else "numeric"
     types = set(map(type, cells))
     if any(issubclass(kind, str) for kind in types):  # it may yet spell numbers
         column = text_column(cells if types == {str} else _texts(cells), name)
@@ -72,7 +72,9 @@ def infer_attribute(cells: Cells, name: str) -> Attribute:
     values = distinct(cells, name)
     if any(not isinstance(value, str | bool) for value in values):
         row = next(row for row, cell in enumerate(cells) if isinstance(plain(cell), str | bool))
-        problem = f"stands among numbers; correct it, or {InMemory().advice('nominal', name)}"
+        problem = (
+            f"stands among numbers; correct it, or {InMemoryListener().advice('nominal', name)}"
+        )
         raise bad_cell(row, name, cells[row], problem)
     return Attribute(name, kind, values)
 
@@ -104,7 +106,7 @@ def _table(source: Source, names: Sequence[str], declared: Sequence[Attribute | 
         attributes.append(own or infer_attribute(cells, name))
         columns.append(encode(cells, attributes[-1]))
         if own is None and attributes[-1].kind == "numeric":
-            refuse_numbering(name, columns[-1], InMemory())
+            refuse_numbering(name, columns[-1], InMemoryListener())
     return Table(tuple(attributes), tuple(columns), source.size)
 
 
@@ -130,7 +132,7 @@ def _blanked(source: Source, codes: Sequence[float]) -> Source:
         return source
 
     def blanked(cells: Cells) -> Cells:
-        if isinstance(cells, Ticks):
+        if isinstance(cells, TypedTimes):
             return replace(cells, counts=blanked(cells.counts))
         return [cell if code == code else None for cell, code in zip(cells, codes, strict=True)]
 
@@ -166,7 +168,7 @@ def _dataset(
     rows = [row for row, code in enumerate(codes) if code == code]
     if not any(map(data.weight, rows)):
         raise DataError("every label is missing, or has a weight of zero")
-    InMemory().unlabelled(len(data) - len(rows), len(data))
+    InMemoryListener().unlabelled(len(data) - len(rows), len(data))
     return data.take(rows)
 
 
@@ -185,7 +187,7 @@ def _infer_classes(cells: Cells, target: str) -> tuple[Label, ...]:
     classes = distinct(cells, target)
     if len(cells) and not classes:
         raise DataError("every label is missing")
-    refuse_measurement(target, classes, len(cells), InMemory())
+    refuse_measurement(target, classes, len(cells), InMemoryListener())
     return classes
 
 

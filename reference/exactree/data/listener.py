@@ -44,7 +44,7 @@ class Listener:
         return words.format(self.option(setting, value))
 
 
-class InMemory(Listener):
+class InMemoryListener(Listener):
     """A caller who holds the table, and so can change it."""
 
     _ADVICE: ClassVar = Listener._ADVICE | {

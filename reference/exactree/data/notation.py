@@ -1,4 +1,4 @@
-"""Numbers as files write them: either decimal mark, grouped thousands, and gaps."""
+"""Numbers as files write them: either decimal mark, grouped thousands, and missing values."""
 
 import math
 import re
@@ -6,10 +6,12 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 # None of these can be a value in a numeric column, so there they are always missing.
-GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\N"])
+MISSING_MARKERS = frozenset(
+    ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\N"]
+)
 
-_AS_NAN = dict.fromkeys(GAPS, "nan")
-_FOLDED_GAPS = frozenset(map(str.casefold, GAPS))
+_AS_NAN = dict.fromkeys(MISSING_MARKERS, "nan")
+_FOLDED_MISSING_MARKERS = frozenset(map(str.casefold, MISSING_MARKERS))
 _PLAIN_SIGNS = str.maketrans("−－＋．\xa0\u202f\u2009’", "--+.   '")
 _SPELLINGS = {
     mark: re.compile(
@@ -71,16 +73,16 @@ class Notation:
         # A marker such as -999 also stands for -999.0.
         self._sentinels = {float(s["."]) for s in map(spellings, self.markers) if "." in s}
 
-    def is_gap(self, cell: str) -> bool:
-        return cell.strip() in self.markers or cell.strip().casefold() in _FOLDED_GAPS
+    def is_missing(self, cell: str) -> bool:
+        return cell.strip() in self.markers or cell.strip().casefold() in _FOLDED_MISSING_MARKERS
 
-    def learn(self, cells: Sequence[str]) -> None:
+    def infer_mark(self, cells: Sequence[str]) -> None:
         """Take the mark from a column of numbers, if only one mark reads them all."""
         if self.mark is not None or not any(map("".join(cells).__contains__, ".,")):
             return
         marks, has_comma = {".", ","}, False
         for cell in set(cells):
-            if not self.is_gap(cell):
+            if not self.is_missing(cell):
                 marks.intersection_update(spellings(cell))
                 has_comma |= "," in cell
             if not marks:
@@ -106,7 +108,7 @@ class Notation:
 
     def number(self, cell: str) -> float:
         """One cell, or NaN if it is missing."""
-        return math.nan if self.is_gap(cell) else _double(cell, self.spelling(cell))
+        return math.nan if self.is_missing(cell) else _double(cell, self.spelling(cell))
 
     def numbers(self, cells: Sequence[str]) -> "array[float]":
         """`number` of each cell. Plainly written cells go through `float` in one sweep."""

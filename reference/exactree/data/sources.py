@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from exactree.capacity import require_table_fits
-from exactree.data.cells import NANOSECONDS, Cells, Ticks, as_label, packed
+from exactree.data.cells import NANOSECONDS, Cells, TypedTimes, as_label, packed
 from exactree.data.dataset import Dataset
 from exactree.data.schema import Attribute, Label
 from exactree.data.table import Table
@@ -47,7 +47,7 @@ def _vector(values: Any) -> Cells:
         if (unit := dtype.name.partition("[")[2][:-1]) not in NANOSECONDS:  # such as months
             values, unit = values.astype(f"{dtype.char}8[us]"), "us"
         kind: Any = "date" if dtype.char == "M" else "duration"
-        return Ticks(kind, values.astype("int64").tolist(), NANOSECONDS[unit])
+        return TypedTimes(kind, values.astype("int64").tolist(), NANOSECONDS[unit])
     return list(values.tolist())
 
 

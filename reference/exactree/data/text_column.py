@@ -38,7 +38,7 @@ class TextColumn:
     unreadable: UnreadableError | None = None  # the first cell that kept it from being numeric
 
     @property
-    def is_open(self) -> bool:
+    def may_be_numeric(self) -> bool:
         """Whether it is, or may yet turn out, numeric: a later cell may settle the decimal mark."""
         waits = self.unreadable is None or self.unreadable.decimal is not None
         return self.expected != "text" and waits
@@ -46,7 +46,7 @@ class TextColumn:
     @property
     def known(self) -> list[str]:
         """The spellings that do not mark a missing value."""
-        return [cell for cell in self.spellings if not self.notation.is_gap(cell)]
+        return [cell for cell in self.spellings if not self.notation.is_missing(cell)]
 
     def extend(self, cells: Sequence[str]) -> None:
         if not self.is_numeric:
@@ -59,9 +59,9 @@ class TextColumn:
 
     def _extend_text(self, cells: Sequence[str]) -> None:
         self.cells.fromlist(list(map(self.spellings.__getitem__, cells)))
-        if self.is_open:
+        if self.may_be_numeric:
             self._try_as_numbers()
-        if self.expected == "numbers" and self.unreadable and not self.is_open:
+        if self.expected == "numbers" and self.unreadable and not self.may_be_numeric:
             raise self.not_numeric(self.unreadable)
 
     def _try_as_numbers(self) -> None:
@@ -73,11 +73,11 @@ class TextColumn:
         if self.expected == "numbers" or any(x == x for x in numbers):
             self.cells, self.spellings, self.is_numeric = self.recoded(numbers), {}, True
 
-    def reconsider(self, expected: Expected) -> None:
+    def reread_as(self, expected: Expected) -> None:
         """Judge the spellings afresh, now that every row is in."""
         self.expected, self.unreadable = expected, None
-        if self.is_open and not self.is_numeric:
-            self.notation.learn(list(self.spellings))
+        if self.may_be_numeric and not self.is_numeric:
+            self.notation.infer_mark(list(self.spellings))
             self._try_as_numbers()
 
     def keep(self, rows: Sequence[int]) -> None:
@@ -87,7 +87,7 @@ class TextColumn:
         if not self.is_numeric:
             texts, self.spellings = list(self.spellings), _Numbering()
             self.cells = array("d", [self.spellings[texts[int(index)]] for index in self.cells])
-            self.reconsider(self.expected)
+            self.reread_as(self.expected)
 
     def numbers(self) -> "array[float]":
         """The whole column as numbers, once every row is in."""
@@ -101,7 +101,7 @@ class TextColumn:
         ambiguous = None
         for cell in self.spellings:
             found: times.Readings = (math.nan, math.nan)
-            if not self.notation.is_gap(cell):
+            if not self.notation.is_missing(cell):
                 found = times.readings(kind, cell.strip(), self.date_format)
                 ambiguous = ambiguous or (cell if found[0] != found[1] else None)
             for j, meanings in list(conventions.items()):

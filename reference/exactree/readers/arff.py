@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from exactree.capacity import MAX_COLUMNS, require_at_most
 from exactree.data import Attribute, Kind
 from exactree.errors import DataError
-from exactree.readers.grid import Grid
+from exactree.readers.raw_table import RawTable
 
 Lines = Iterator[tuple[int, str]]
 
@@ -73,22 +73,22 @@ def _date_format(line: int, pattern: str) -> str:
     return re.sub(r"([A-Za-z])\1*|'[^']*'|%", translated, pattern)
 
 
-def _header(lines: Lines) -> Grid:
-    grid = Grid([], decimal=".", gaps=frozenset([""]))
+def _header(lines: Lines) -> RawTable:
+    raw = RawTable([], decimal=".", missing=frozenset([""]))
     for line, text in lines:
         if text.lstrip().lower().startswith("@relation") or not (tokens := _tokens(line, text)):
             continue
-        if tokens[0].lower() == "@data" and grid.names and len(tokens) == 1:
-            return grid
+        if tokens[0].lower() == "@data" and raw.names and len(tokens) == 1:
+            return raw
         if tokens[0].lower() != "@attribute":
             raise DataError(f"line {line}: expected @attribute, not {text.strip()!r:.60}")
-        j, attribute = len(grid.names), _attribute(line, tokens[1:])
-        grid.names.append(attribute.name)
-        grid.declared[j] = attribute
+        j, attribute = len(raw.names), _attribute(line, tokens[1:])
+        raw.names.append(attribute.name)
+        raw.declared[j] = attribute
         if attribute.kind == "date":
             pattern = " ".join(map(_unquoted, tokens[3:])) or _ISO_DATE
-            grid.date_formats[j] = _date_format(line, pattern)
-        require_at_most(len(grid.names), MAX_COLUMNS, "columns")
+            raw.date_formats[j] = _date_format(line, pattern)
+        require_at_most(len(raw.names), MAX_COLUMNS, "columns")
     raise DataError("there is no @data line")
 
 
@@ -104,16 +104,16 @@ def _sparse(line: int, tokens: list[str], zeros: list[str]) -> list[str]:
     return cells
 
 
-def _rows(lines: Lines, grid: Grid) -> Iterator[list[str]]:
+def _rows(lines: Lines, raw: RawTable) -> Iterator[list[str]]:
     zero = {"numeric": "0", "date": "1970-01-01"}
-    zeros = [str(a.values[0]) if a.values else zero.get(a.kind, "") for a in grid.declared.values()]
+    zeros = [str(a.values[0]) if a.values else zero.get(a.kind, "") for a in raw.declared.values()]
     for line, text in lines:
         if not _SPECIAL.search(text):
             tokens = cells = text.replace(",", " ").split()
         else:
             tokens = _tokens(line, text)
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                grid.weights[line], tokens = _unquoted(tokens[-2]), tokens[:-3]
+                raw.weights[line], tokens = _unquoted(tokens[-2]), tokens[:-3]
             cells = _sparse(line, tokens, zeros) if tokens[:1] == ["{"] else [*map(_cell, tokens)]
         if not tokens:
             continue
@@ -122,12 +122,12 @@ def _rows(lines: Lines, grid: Grid) -> Iterator[list[str]]:
                 f"line {line} has {len(cells)} values for {len(zeros)} attributes; in ARFF a "
                 "missing value is ?, and a value with a space needs quotes"
             )
-        grid.lines.append(line)
+        raw.lines.append(line)
         yield cells
 
 
-def read_arff(lines: Iterator[str]) -> Grid:
+def read_arff(lines: Iterator[str]) -> RawTable:
     numbered = enumerate(lines, 1)
-    grid = _header(numbered)
-    grid.rows = _rows(numbered, grid)
-    return grid
+    raw = _header(numbered)
+    raw.rows = _rows(numbered, raw)
+    return raw

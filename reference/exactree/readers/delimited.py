@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 from exactree.data.listener import Listener
 from exactree.errors import DataError
-from exactree.readers.grid import Grid
 from exactree.readers.headers import Record, filled, find_header, repeats, trimmed
+from exactree.readers.raw_table import RawTable
 from exactree.readers.settings import SEPARATORS, Settings
 
 # The separator and the header are judged by the first lines.
@@ -47,7 +47,7 @@ def _head(lines: Iterator[str]) -> list[str]:
     return head
 
 
-def _sketch(head: list[str], separator: str) -> list[Record]:
+def _lenient_rows(head: list[str], separator: str) -> list[Record]:
     """The head's rows that hold anything, read leniently: it may end inside a quoted cell."""
     reader, records = csv.reader(head, delimiter=separator, skipinitialspace=True), []
     with suppress(csv.Error):  # under a wrong separator, a cell may be past the csv module's limit
@@ -61,7 +61,7 @@ def _separator(head: list[str], listener: Listener) -> str:
     """The one that gives most rows the same width. A comma loses ties: it may be a decimal mark."""
 
     def agreement(name: str) -> tuple[int, int]:
-        rows = _sketch(head, SEPARATORS[name])
+        rows = _lenient_rows(head, SEPARATORS[name])
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
         return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
@@ -82,7 +82,7 @@ def _ragged(record: Record, width: int, separator: str, listener: Listener) -> D
 
 
 def _rows(
-    records: Iterator[Record], header: list[str], grid: Grid, separator: str, listener: Listener
+    records: Iterator[Record], header: list[str], raw: RawTable, separator: str, listener: Listener
 ) -> Iterator[list[str]]:
     """The data rows, all of the header's width, without empty rows and repeats of the header."""
     width, skipped, totals = len(header), Counter[str](), []
@@ -99,9 +99,9 @@ def _rows(
             continue
         if cells[0] in _TOTALS:
             totals.append(line)
-        grid.lines.append(line)
+        raw.lines.append(line)
         yield cells
-    if totals and totals[0] == grid.lines[-1]:
+    if totals and totals[0] == raw.lines[-1]:
         raise DataError(f"line {totals[0]} is a row of totals; remove it or, if not, move it up")
     for what, count in skipped.items():
         listener.assumed(f"{what} skipped: {count:,}")
@@ -113,14 +113,14 @@ def _stated_separator(line: str) -> str | None:
     return match and match[1]
 
 
-def read_delimited(lines: Iterator[str], settings: Settings, listener: Listener) -> Grid:
+def read_delimited(lines: Iterator[str], settings: Settings, listener: Listener) -> RawTable:
     skip = (settings.header_line or 1) - 1
     lines = islice(lines, skip, None)
     head = _head(lines)
     if stated := _stated_separator("".join(head[:1])):
         head, skip = head[1:], skip + 1
     separator = settings.delimiter or stated or _separator(head, listener)
-    records = [(skip + line, cells) for line, cells in _sketch(head, separator)]
+    records = [(skip + line, cells) for line, cells in _lenient_rows(head, separator)]
     if not records:
         raise DataError("it does not begin with a table" if filled(head) else "there are no rows")
     last, cells = find_header(records, settings, listener)
@@ -129,7 +129,7 @@ def read_delimited(lines: Iterator[str], settings: Settings, listener: Listener)
         option = listener.option("encoding", "utf-16-le")
         raise DataError(f"the file holds NUL bytes: it is not text, or it needs {option}")
     names = [unicodedata.normalize("NFC", name.strip()) for name in header]
-    grid = Grid(names, expects_point=separator not in ";\t")
+    raw = RawTable(names, expects_point=separator not in ";\t")
     rest = _records(chain(head[skipped - skip :], lines), separator, skipped)
-    grid.rows = _rows(rest, header, grid, separator, listener)
-    return grid
+    raw.rows = _rows(rest, header, raw, separator, listener)
+    return raw

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from exactree.data.listener import Listener
-from exactree.data.notation import GAPS, spellings
+from exactree.data.notation import MISSING_MARKERS, spellings
 from exactree.data.schema import default_names
 from exactree.errors import DataError
 from exactree.readers.settings import Settings
@@ -34,8 +34,11 @@ def _columns(records: list[Record]) -> Iterator[tuple[str, Counter[str]]]:
     first = records[0][1]
     below = [row for _, row in records[1:] if len(row) >= len(first) and not repeats(row, first)]
     for j, name in enumerate(map(str.strip, first)):
-        if name not in GAPS:
-            yield name, Counter(cell for row in below if (cell := row[j].strip()) not in GAPS)
+        if name not in MISSING_MARKERS:
+            yield (
+                name,
+                Counter(cell for row in below if (cell := row[j].strip()) not in MISSING_MARKERS),
+            )
 
 
 def _is_surely_header(records: list[Record]) -> bool:

@@ -7,7 +7,7 @@ from exactree.capacity import require_table_fits
 from exactree.data import Attribute, frames
 from exactree.data.cells import as_text, distinct
 from exactree.errors import DataError
-from exactree.readers.grid import Grid
+from exactree.readers.raw_table import RawTable
 
 try:
     import pyarrow
@@ -33,17 +33,17 @@ def _texts(series: Any, decimal: str) -> list[str]:
     return list(map(as_text, cells))
 
 
-def _rows(columns: list[Any], grid: Grid) -> Iterator[list[str]]:
-    for start in range(0, grid.line_count, _BLOCK_ROWS):
+def _rows(columns: list[Any], raw: RawTable) -> Iterator[list[str]]:
+    for start in range(0, raw.line_count, _BLOCK_ROWS):
         block = [
-            _texts(series[start : start + _BLOCK_ROWS], grid.decimal or ".") for series in columns
+            _texts(series[start : start + _BLOCK_ROWS], raw.decimal or ".") for series in columns
         ]
         for line, cells in enumerate(zip(*block, strict=True), start + 1):
-            grid.lines.append(line)
+            raw.lines.append(line)
             yield list(cells)
 
 
-def read_parquet(file: IO[bytes], decimal: str | None) -> Grid:
+def read_parquet(file: IO[bytes], decimal: str | None) -> RawTable:
     try:
         stored = pyarrow.parquet.ParquetFile(file)
         require_table_fits(stored.metadata.num_rows, stored.metadata.num_columns)
@@ -51,9 +51,9 @@ def read_parquet(file: IO[bytes], decimal: str | None) -> Grid:
     except (pyarrow.ArrowException, OSError) as error:
         raise DataError(f"the Parquet file cannot be read: {error}") from None
     columns = frames.series_of(table) or []
-    grid = Grid([series.name for series in columns], line_count=len(table), place="row")
-    grid.declared = {j: own for j, own in enumerate(map(_declared, columns)) if own is not None}
-    grid.nested = {j for j, series in enumerate(columns) if series.dtype.is_nested()}
-    grid.decimal, grid.gaps = decimal or ".", frozenset([""])
-    grid.rows = _rows(columns, grid)
-    return grid
+    raw = RawTable([series.name for series in columns], line_count=len(table), place="row")
+    raw.declared = {j: own for j, own in enumerate(map(_declared, columns)) if own is not None}
+    raw.nested = {j for j, series in enumerate(columns) if series.dtype.is_nested()}
+    raw.decimal, raw.missing = decimal or ".", frozenset([""])
+    raw.rows = _rows(columns, raw)
+    return raw

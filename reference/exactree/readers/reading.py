@@ -17,56 +17,60 @@ from exactree.data.schema import in_sorted_order
 from exactree.data.text_column import TextColumn
 from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.exact import Rational, rational
-from exactree.readers.gathering import Sheet, gather
-from exactree.readers.roles import Used, some
+from exactree.readers.columns import FileColumns, read_columns
+from exactree.readers.roles import IsUsed, first_few
 from exactree.readers.settings import Settings
 from exactree.readers.text import File
 from exactree.readers.values import coded, declared_meanings, own_meanings
 
 
-def _values(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[tuple[Label, ...], array[float]]:
+def _values(
+    source: FileColumns, j: int, allow_unseen: bool
+) -> tuple[tuple[Label, ...], array[float]]:
     """A column's values, in their declared or else sorted order, and its cells as indices."""
-    column, literal = sheet.columns[j], j in sheet.literal
-    if values := sheet.declared[j].values if j in sheet.declared else ():
-        meanings = declared_meanings(column, values, sheet.gaps, literal=literal)
+    column, literal = source.columns[j], j in source.literal
+    if values := source.declared[j].values if j in source.declared else ():
+        meanings = declared_meanings(column, values, source.missing, literal=literal)
     else:
-        meanings = own_meanings(column, sheet.gaps, literal=literal)
+        meanings = own_meanings(column, source.missing, literal=literal)
         values = in_sorted_order(set(meanings.values()))
     return values, coded(column, meanings, values, allow_unseen=allow_unseen)
 
 
-def _attribute(sheet: Sheet, j: int, allow_unseen: bool) -> tuple[Attribute, array[float]]:
+def _attribute(source: FileColumns, j: int, allow_unseen: bool) -> tuple[Attribute, array[float]]:
     """A column with its kind: as declared, or else as its cells show.  [DATA-4]"""
-    column, declared = sheet.columns[j], sheet.declared.get(j)
+    column, declared = source.columns[j], source.declared.get(j)
     is_any_text = declared is not None and not (declared.is_numeric or declared.values)
-    if declared is None or (is_any_text and j not in sheet.literal and sheet.schema is None):
+    if declared is None or (is_any_text and j not in source.literal and source.schema is None):
         declared = Attribute(column.name, inferred_kind(column))
     if declared.time_kind is not None:
         return declared, column.seconds(declared.time_kind)
     if declared.is_numeric:
         return declared, column.numbers()
-    values, cells = _values(sheet, j, allow_unseen)
+    values, cells = _values(source, j, allow_unseen)
     return dataclasses.replace(declared, values=values), cells
 
 
-def _table(sheet: Sheet, *, allow_unseen: bool) -> Table:
-    read = {j: _attribute(sheet, j, allow_unseen) for j in sheet.roles.attributes}
-    inferred = [attribute for j, (attribute, _) in read.items() if j not in sheet.declared]
+def _table(source: FileColumns, *, allow_unseen: bool) -> Table:
+    read = {j: _attribute(source, j, allow_unseen) for j in source.roles.attributes}
+    inferred = [attribute for j, (attribute, _) in read.items() if j not in source.declared]
     for kind in ("numeric", "date", "duration", "nominal"):
         if names := [attribute.name for attribute in inferred if attribute.kind == kind]:
-            sheet.listener.assumed(f"{kind}: {some(names)}")
+            source.listener.assumed(f"{kind}: {first_few(names)}")
     attributes, columns = zip(*read.values(), strict=True)
-    return Table(attributes, columns, len(sheet.grid.lines))
+    return Table(attributes, columns, len(source.raw.lines))
 
 
-def _labels(sheet: Sheet, j: int) -> tuple[tuple[Label, ...], list[int]]:
+def _labels(source: FileColumns, j: int) -> tuple[tuple[Label, ...], list[int]]:
     """The classes, and the class of each row. Rows that have none are left out.  [DATA-2]"""
-    name, listener = sheet.header.names[j], sheet.listener
-    classes, codes = _values(sheet, j, allow_unseen=False)
+    name, listener = source.header.names[j], source.listener
+    classes, codes = _values(source, j, allow_unseen=False)
     rows = [row for row, code in enumerate(codes) if code == code]
-    if j not in sheet.literal and not (j in sheet.declared and sheet.declared[j].values):
+    if j not in source.literal and not (j in source.declared and source.declared[j].values):
         refuse_measurement(name, classes, len(rows), listener)
-    is_guessed = sheet.settings.target is None and sheet.schema is None and j not in sheet.declared
+    is_guessed = (
+        source.settings.target is None and source.schema is None and j not in source.declared
+    )
     if not rows or (is_guessed and 2 * len(rows) < len(codes)):
         raise DataError(
             f"the target {name!r} is missing in {len(codes) - len(rows):,} of {len(codes):,} rows; "
@@ -74,7 +78,7 @@ def _labels(sheet: Sheet, j: int) -> tuple[tuple[Label, ...], list[int]]:
         )
     if len(rows) < len(codes):
         listener.unlabelled(len(codes) - len(rows), len(codes))
-        sheet.keep(rows)
+        source.keep(rows)
     return classes, [int(codes[row]) for row in rows]
 
 
@@ -85,20 +89,20 @@ def _measured(column: TextColumn) -> array[float]:
     return numbers
 
 
-def _weights(sheet: Sheet) -> list[Rational] | None:
+def _weights(source: FileColumns) -> list[Rational] | None:
     """The weights in the column that was named, or those that ARFF rows state.  [DATA-3]"""
-    grid, j = sheet.grid, sheet.roles.weights
-    if j is not None and grid.weights:
+    raw, j = source.raw, source.roles.weights
+    if j is not None and raw.weights:
         raise DataError("the rows state their own weights, so no column can be the weights")
     if j is not None:
-        column = sheet.columns[j]
-    elif grid.weights:
-        column = TextColumn("{weight}", grid.lines, sheet.notation, sheet.listener, "numbers")
-        column.extend([grid.weights.get(line, "1") for line in grid.lines])
+        column = source.columns[j]
+    elif raw.weights:
+        column = TextColumn("{weight}", raw.lines, source.notation, source.listener, "numbers")
+        column.extend([raw.weights.get(line, "1") for line in raw.lines])
     else:
         return None
     weights = column.numbers()
-    for line, weight in zip(grid.lines, weights, strict=True):
+    for line, weight in zip(raw.lines, weights, strict=True):
         if not weight >= 0:
             raise DataError(f"line {line}: the weight is {'negative' if weight < 0 else 'missing'}")
     exact = {weight: rational(weight) for weight in set(weights)}
@@ -120,23 +124,27 @@ def read_dataset(
     settings: Settings,
     schema: Schema | None,
     listener: Listener,
-    used: Used | None = None,
+    used: IsUsed | None = None,
 ) -> Dataset:
     """Labelled rows, under a tree's `schema` if one is given, or of the columns that it `used`."""
     with naming(file):
-        sheet = gather(file, settings, schema, True, listener, used)
-        if not sheet.grid.lines:
+        source = read_columns(file, settings, schema, True, listener, used)
+        if not source.raw.lines:
             raise DataError("there are no rows below the header")
-        j = sheet.roles.target
+        j = source.roles.target
         assert j is not None
         classes: tuple[Label, ...]
         measured: Sequence[float]
         if schema and schema.is_numeric:
-            classes, labels, measured = (), [0] * len(sheet.grid.lines), _measured(sheet.columns[j])
+            classes, labels, measured = (
+                (),
+                [0] * len(source.raw.lines),
+                _measured(source.columns[j]),
+            )
         else:
-            (classes, labels), measured = _labels(sheet, j), ()
-        table, weights = _table(sheet, allow_unseen=False), _weights(sheet)
-        target = schema.target if schema else sheet.header.names[j]
+            (classes, labels), measured = _labels(source, j), ()
+        table, weights = _table(source, allow_unseen=False), _weights(source)
+        target = schema.target if schema else source.header.names[j]
         data = Dataset(table, classes, labels, target, measured=measured)
         return data if weights is None else data.weighted(weights)
 
@@ -146,8 +154,8 @@ def read_rows(
 ) -> Table:
     """Rows to be predicted, as a tree's own columns and kinds. They need no labels."""
     with naming(file):
-        sheet = gather(file, settings or Settings(), schema, False, listener or Listener())
-        return _table(sheet, allow_unseen=True)
+        source = read_columns(file, settings or Settings(), schema, False, listener or Listener())
+        return _table(source, allow_unseen=True)
 
 
 def read_table(

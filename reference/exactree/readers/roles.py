@@ -14,7 +14,7 @@ from exactree.errors import DataError, OptionError
 from exactree.readers.settings import Settings
 
 # Whether another program's tree was given the column of this name.
-Used = Callable[[str], bool]
+IsUsed = Callable[[str], bool]
 
 
 def folded(text: str) -> str:
@@ -23,7 +23,7 @@ def folded(text: str) -> str:
     return " ".join(re.sub("[\0\u200b\ufeff]", "", plain).split()).removesuffix(".")
 
 
-def some(names: Iterable[object], most: int = 12) -> str:
+def first_few(names: Iterable[object], most: int = 12) -> str:
     """The first few of a list that may be long."""
     words = list(map(str, names))
     return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
@@ -91,7 +91,7 @@ def _by_name(header: Header, wanted: list[str], free: list[int]) -> list[int] | 
         return None
     raise DataError(
         f"the tree needs the column {(absent or wanted)[0]!r}, but the columns on offer are "
-        + some(header.names[j] for j in free)
+        + first_few(header.names[j] for j in free)
     )
 
 
@@ -112,14 +112,14 @@ def _for_tree(
     spare = [j for j in spare if j != target]
     if attributes is not None:
         if spare:
-            listener.assumed(f"not in the tree: {some(header.names[j] for j in spare)}")
+            listener.assumed(f"not in the tree: {first_few(header.names[j] for j in spare)}")
         return attributes, target
     if len(spare) != len(wanted):
         raise DataError(
             f"columns are matched by position, and the tree has {len(wanted)} where the file has "
             f"{len(spare)}; leave any others out with {listener.option('ignore', 'COLUMN')}"
         )
-    listener.assumed(f"columns, by position: {some(header.names[j] for j in spare)}")
+    listener.assumed(f"columns, by position: {first_few(header.names[j] for j in spare)}")
     return spare, target
 
 
@@ -129,7 +129,7 @@ def assign(
     schema: Schema | None,
     labelled: bool,
     listener: Listener,
-    used: Used | None,
+    used: IsUsed | None,
 ) -> Roles:
     """Give each column its role. The target is the tree's own, or else the last column."""
     target = None if settings.target is None else header.index(settings.target)
@@ -146,7 +146,9 @@ def assign(
     if used is not None and (spare := {j for j in free if not used(header.names[j])}) != {*free}:
         free = [j for j in free if j not in spare]
         if spare:
-            listener.assumed(f"not in the tree: {some(header.names[j] for j in sorted(spare))}")
+            listener.assumed(
+                f"not in the tree: {first_few(header.names[j] for j in sorted(spare))}"
+            )
     if not free:
         raise DataError(
             "there are no columns besides the target; if they are there, name what parts them, "

@@ -10,7 +10,7 @@ from exactree.data import UNSEEN, Label
 from exactree.data.notation import UnreadableError
 from exactree.data.spellings import Spellings
 from exactree.data.text_column import TextColumn
-from exactree.readers.roles import folded, some
+from exactree.readers.roles import first_few, folded
 
 Meanings = dict[str, Label]  # by spelling; one that is absent is missing
 
@@ -35,11 +35,11 @@ def _number(column: TextColumn, text: str) -> int | float | None:
     return int(number) if number.is_integer() else number
 
 
-def _texts(column: TextColumn, gaps: frozenset[str]) -> dict[str, str]:
+def _texts(column: TextColumn, missing: frozenset[str]) -> dict[str, str]:
     """The tidied text of each spelling that is not missing."""
     texts = {spelling: _tidy(spelling) for spelling in column.spellings}
     written = {text: spelling for spelling, text in texts.items()}
-    presumed = gaps.intersection(written) - column.notation.markers - {"", "?"}
+    presumed = missing.intersection(written) - column.notation.markers - {"", "?"}
     if "NA" in presumed and (codes := list(filter(_CODE.fullmatch, written))):
         option = column.listener.option
         raise column.error(
@@ -48,8 +48,8 @@ def _texts(column: TextColumn, gaps: frozenset[str]) -> dict[str, str]:
             f"if it is missing, and {option('keep_na')} if it is a value",
         )
     if presumed:
-        column.listener.assumed(f"missing, in {column.name}: {some(sorted(presumed))}")
-    return {spelling: text for spelling, text in texts.items() if text not in gaps}
+        column.listener.assumed(f"missing, in {column.name}: {first_few(sorted(presumed))}")
+    return {spelling: text for spelling, text in texts.items() if text not in missing}
 
 
 def _refuse_variants(column: TextColumn, texts: Mapping[str, str]) -> None:
@@ -64,12 +64,12 @@ def _refuse_variants(column: TextColumn, texts: Mapping[str, str]) -> None:
             )
 
 
-def own_meanings(column: TextColumn, gaps: frozenset[str], *, literal: bool) -> Meanings:
+def own_meanings(column: TextColumn, missing: frozenset[str], *, literal: bool) -> Meanings:
     """The values of a column that declares none: numbers if all are, and otherwise text.
 
     `literal` keeps apart whatever is spelled differently, such as Yes and yes, or 1.1 and 1.10.
     """
-    texts = _texts(column, gaps)
+    texts = _texts(column, missing)
     numbers: Meanings = {}
     for spelling, text in texts.items():
         if _PADDED.match(text) or (number := _number(column, text)) is None or number != number:
@@ -96,7 +96,7 @@ def _near_matches(
 
 
 def declared_meanings(
-    column: TextColumn, values: Sequence[Label], gaps: frozenset[str], *, literal: bool
+    column: TextColumn, values: Sequence[Label], missing: frozenset[str], *, literal: bool
 ) -> Meanings:
     """The spellings as `values`, where the text 1 may be the number and TRUE the boolean.
 
@@ -110,7 +110,7 @@ def declared_meanings(
         text = spelling if spelling in exact else _tidy(spelling)
         if text in exact and text not in column.notation.markers:
             meanings[spelling] = exact[text]
-        elif text not in gaps:
+        elif text not in missing:
             others[spelling] = text
     near = {} if literal or not others else _near_matches(column, others, values)
     for spelling, value in near.items():
@@ -118,7 +118,7 @@ def declared_meanings(
             rivals = {other: _tidy(other) for other, meant in meanings.items() if meant == value}
             _refuse_variants(column, rivals | {spelling: others[spelling]})
     if near:
-        pairs = some(f"{others[spelling]} as {value}" for spelling, value in near.items())
+        pairs = first_few(f"{others[spelling]} as {value}" for spelling, value in near.items())
         column.listener.assumed(f"read, in {column.name}: {pairs}")
     return {**others, **meanings, **near}
 
@@ -130,7 +130,9 @@ def coded(
     codes: dict[Label | None, float] = {value: code for code, value in enumerate(values)}
     if unseen := [spelling for spelling, value in meanings.items() if value not in codes]:
         if not allow_unseen:
-            raise column.error(unseen[0], f"is not among {some(map(repr, values))}")
-        column.listener.assumed(f"new to the tree, in {column.name}: {some(map(_tidy, unseen))}")
+            raise column.error(unseen[0], f"is not among {first_few(map(repr, values))}")
+        column.listener.assumed(
+            f"new to the tree, in {column.name}: {first_few(map(_tidy, unseen))}"
+        )
     codes[None] = math.nan
     return column.recoded([codes.get(meanings.get(cell), UNSEEN) for cell in column.spellings])

@@ -13,8 +13,8 @@ from exactree.data.cells import as_text
 from exactree.data.listener import Listener
 from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.readers.delimited import read_delimited
-from exactree.readers.grid import Grid
-from exactree.readers.roles import some
+from exactree.readers.raw_table import RawTable
+from exactree.readers.roles import first_few
 from exactree.readers.settings import Settings
 
 try:
@@ -28,9 +28,9 @@ def _sheet(book: Any, name: str | None, listener: Listener) -> Any:
     if name is None:
         name = next(title for title, sheet in sheets.items() if sheet.sheet_state == "visible")
         if len(sheets) > 1:
-            listener.assumed(f"sheet: {name}, of {some(sheets)}")
+            listener.assumed(f"sheet: {name}, of {first_few(sheets)}")
     if name not in sheets:
-        raise OptionError(f"there is no sheet {name!r}; the sheets are {some(sheets)}")
+        raise OptionError(f"there is no sheet {name!r}; the sheets are {first_few(sheets)}")
     return sheets[name]
 
 
@@ -56,7 +56,7 @@ def _lines(rows: list[tuple[Any, ...]], decimal: str) -> Iterator[str]:
         yield line.getvalue()
 
 
-def read_workbook(file: IO[bytes], settings: Settings, listener: Listener) -> Grid:
+def read_workbook(file: IO[bytes], settings: Settings, listener: Listener) -> RawTable:
     try:
         with warnings.catch_warnings(action="ignore"):  # they concern styles
             rows = _cells(file, settings.sheet, listener)
@@ -65,6 +65,6 @@ def read_workbook(file: IO[bytes], settings: Settings, listener: Listener) -> Gr
     except Exception as error:  # openpyxl has no class of its own for a damaged file
         raise DataError(f"this zip archive is no .xlsx workbook, or is damaged: {error}") from None
     decimal = settings.decimal or "."  # of the numbers that are held as text
-    grid = read_delimited(_lines(rows, decimal), replace(settings, separator=","), listener)
-    grid.decimal, grid.line_count = decimal, len(rows)
-    return grid
+    raw = read_delimited(_lines(rows, decimal), replace(settings, separator=","), listener)
+    raw.decimal, raw.line_count = decimal, len(rows)
+    return raw

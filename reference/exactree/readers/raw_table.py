@@ -8,7 +8,7 @@ from exactree.data import Attribute
 
 
 @dataclass
-class Grid:
+class RawTable:
     """`lines` and `weights` fill up as `rows` is consumed."""
 
     names: list[str]  # "" for a column that the header leaves unnamed
@@ -24,5 +24,5 @@ class Grid:
         default_factory=set
     )  # columns of lists or records, which no test reads
     decimal: str | None = None  # the mark, where the format fixes it
-    gaps: frozenset[str] | None = None  # the spellings of a missing value, likewise
+    missing: frozenset[str] | None = None  # the spellings of a missing value, likewise
     expects_point: bool = False  # whether 1.234 needs no other sign to be a fraction

@@ -9,20 +9,20 @@ from exactree.capacity import MAX_CELLS, MAX_COLUMNS, require_at_most, require_t
 from exactree.data import Attribute, Schema
 from exactree.data.inference import refuse_too_many_values
 from exactree.data.listener import Listener
-from exactree.data.notation import GAPS, Notation
+from exactree.data.notation import MISSING_MARKERS, Notation
 from exactree.data.text_column import Expected, TextColumn
 from exactree.errors import DataError, OptionError
 from exactree.readers.arff import begins_arff, read_arff
 from exactree.readers.delimited import read_delimited
-from exactree.readers.grid import Grid
-from exactree.readers.roles import Header, Used, assign, some
+from exactree.readers.raw_table import RawTable
+from exactree.readers.roles import Header, IsUsed, assign, first_few
 from exactree.readers.settings import Settings
 from exactree.readers.text import File, Text, decoded, signature, unpacked
 
 _BLOCK_CELLS, _LEAST_BLOCK_ROWS, _COMMENT_LINES = 10_000, 32, 5_000
 
 
-def _text_grid(text: Text, settings: Settings, listener: Listener) -> Grid:
+def _text_table(text: Text, settings: Settings, listener: Listener) -> RawTable:
     """A file is ARFF if it begins so, whatever its name."""
     head = []
     for line in islice(text.lines, _COMMENT_LINES):
@@ -30,16 +30,16 @@ def _text_grid(text: Text, settings: Settings, listener: Listener) -> Grid:
         if line.strip() and not line.lstrip().startswith("%"):
             break
     lines = chain(head, text.lines)
-    grid = read_arff(lines) if begins_arff(head[-1]) else read_delimited(lines, settings, listener)
-    require_at_most(len(grid.names), MAX_COLUMNS, "columns")
-    comments = len(grid.declared) + _COMMENT_LINES  # lines that may hold no row
-    require_at_most((text.line_count - comments) * len(grid.names), MAX_CELLS, "cells")
-    grid.line_count = text.line_count
-    return grid
+    raw = read_arff(lines) if begins_arff(head[-1]) else read_delimited(lines, settings, listener)
+    require_at_most(len(raw.names), MAX_COLUMNS, "columns")
+    comments = len(raw.declared) + _COMMENT_LINES  # lines that may hold no row
+    require_at_most((text.line_count - comments) * len(raw.names), MAX_CELLS, "cells")
+    raw.line_count = text.line_count
+    return raw
 
 
 @contextmanager
-def _grid(file: File, settings: Settings, listener: Listener) -> Iterator[Grid]:
+def _raw_table(file: File, settings: Settings, listener: Listener) -> Iterator[RawTable]:
     with unpacked(file) as source:
         if (first := signature(source)).startswith(b"PAR1\x15"):
             from exactree.readers.parquet import read_parquet
@@ -53,7 +53,7 @@ def _grid(file: File, settings: Settings, listener: Listener) -> Iterator[Grid]:
             raise DataError("this is an old or a locked workbook; save the table as .xlsx or CSV")
         else:
             with decoded(source, settings.encoding, listener) as text:
-                yield _text_grid(text, settings, listener)
+                yield _text_table(text, settings, listener)
 
 
 def _refuse_unnamed(j: int, name: str, cells: Sequence[str], listener: Listener) -> None:
@@ -65,33 +65,35 @@ def _refuse_unnamed(j: int, name: str, cells: Sequence[str], listener: Listener)
         )
 
 
-class Sheet:
+class FileColumns:
     """A file's columns, and what the file, the caller or a tree declares of each."""
 
     def __init__(
         self,
-        grid: Grid,
+        raw: RawTable,
         settings: Settings,
         schema: Schema | None,
         labelled: bool,
         listener: Listener,
-        used: Used | None,
+        used: IsUsed | None,
     ) -> None:
-        self.grid, self.settings, self.schema, self.listener = grid, settings, schema, listener
-        self.header = Header(grid.names)
+        self.raw, self.settings, self.schema, self.listener = raw, settings, schema, listener
+        self.header = Header(raw.names)
         self.roles = assign(self.header, settings, schema, labelled, listener, used)
         self.literal = self.header.indices(settings.nominal)
-        self.gaps = settings.markers | (grid.gaps or ({"", "?"} if settings.keep_na else GAPS))
+        self.missing = settings.markers | (
+            raw.missing or ({"", "?"} if settings.keep_na else MISSING_MARKERS)
+        )
         self.declared = self._declared(settings)
         self.notation = Notation(
-            grid.decimal or settings.decimal, grid.expects_point, settings.markers
+            raw.decimal or settings.decimal, raw.expects_point, settings.markers
         )
         needed = [*self.roles.attributes, self.roles.target, self.roles.weights]
         self.columns = {j: self._column(j) for j in needed if j is not None}
 
     def _declared(self, settings: Settings) -> dict[int, Attribute]:
         """A tree's kinds override the caller's, and those override the file's."""
-        names, declared = self.header.names, dict(self.grid.declared)
+        names, declared = self.header.names, dict(self.raw.declared)
         numeric = self.header.indices(settings.numeric)
         orders = {self.header.index(column): order for column, order in settings.ordinal.items()}
         for j in (numeric & self.literal) | (orders.keys() & (numeric | self.literal)):
@@ -110,7 +112,7 @@ class Sheet:
 
     def _column(self, j: int) -> TextColumn:
         name = self.header.names[j]
-        if j in self.grid.nested:
+        if j in self.raw.nested:
             advice = self.listener.advice("ignore", name)
             raise DataError(f"column {name!r} holds lists or records; {advice}")
         expected: Expected = "either"
@@ -119,21 +121,21 @@ class Sheet:
             expected = "text" if is_class else "numbers"
         elif j in self.declared:
             expected = "numbers" if self.declared[j].kind == "numeric" else "text"
-        grid, date_format = self.grid, self.grid.date_formats.get(j, self.settings.date_format)
+        raw, date_format = self.raw, self.raw.date_formats.get(j, self.settings.date_format)
         return TextColumn(
-            name, grid.lines, self.notation, self.listener, expected, grid.place, date_format
+            name, raw.lines, self.notation, self.listener, expected, raw.place, date_format
         )
 
-    def take(self, rows: list[list[str]]) -> None:
+    def add_rows(self, rows: list[list[str]]) -> None:
         """Add a block of rows. Any of its columns may show the decimal mark of the others."""
-        require_table_fits(len(self.grid.lines), len(self.columns) - 1)
+        require_table_fits(len(self.raw.lines), len(self.columns) - 1)
         cells = list(zip(*rows, strict=True))
         for j in self.roles.unnamed:
             _refuse_unnamed(j, self.header.names[j], cells[j], self.listener)
         if self.notation.mark is None:
             for j, column in self.columns.items():
-                if column.is_open:
-                    self.notation.learn(cells[j])
+                if column.may_be_numeric:
+                    self.notation.infer_mark(cells[j])
         for j, column in self.columns.items():
             column.extend(cells[j])
             refuse_too_many_values(column, is_target=j == self.roles.target)
@@ -142,27 +144,25 @@ class Sheet:
         """Forget the other rows."""
         for column in self.columns.values():
             column.keep(rows)
-        self.grid.lines = array("I", map(self.grid.lines.__getitem__, rows))
+        self.raw.lines = array("I", map(self.raw.lines.__getitem__, rows))
 
 
-def gather(
+def read_columns(
     file: File,
     settings: Settings,
     schema: Schema | None,
     labelled: bool,
     listener: Listener,
-    used: Used | None = None,
-) -> Sheet:
-    with _grid(file, settings, listener) as grid:
-        sheet = Sheet(grid, settings, schema, labelled, listener, used)
-        size = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // len(grid.names))
-        while block := list(islice(grid.rows, size)):
-            sheet.take(block)
-            listener.advanced(grid.lines[-1], grid.line_count)
-    if sheet.roles.unnamed:
-        listener.assumed(
-            f"left out, having no name: column {some(j + 1 for j in sorted(sheet.roles.unnamed))}"
-        )
-    if sheet.notation.mark == "," and settings.decimal is None:
+    used: IsUsed | None = None,
+) -> FileColumns:
+    with _raw_table(file, settings, listener) as raw:
+        source = FileColumns(raw, settings, schema, labelled, listener, used)
+        size = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // len(raw.names))
+        while block := list(islice(raw.rows, size)):
+            source.add_rows(block)
+            listener.advanced(raw.lines[-1], raw.line_count)
+    if unnamed := [j + 1 for j in sorted(source.roles.unnamed)]:
+        listener.assumed(f"left out, having no name: column {first_few(unnamed)}")
+    if source.notation.mark == "," and settings.decimal is None:
         listener.assumed("decimal mark: comma")
-    return sheet
+    return source
