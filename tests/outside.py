@@ -1,6 +1,6 @@
 """What the tests need from outside: a missing peer skips a test, except in CI, where it fails."""
 
-import importlib
+import importlib.metadata
 import os
 import shutil
 from pathlib import Path
@@ -40,3 +40,13 @@ def shared_file(relative):
     if not path.exists():
         pytest.skip(f"../shared/{relative} is absent")
     return path
+
+
+def at_least(package, release):
+    """For a test of a peer's present behaviour, which an older release does not have."""
+    try:
+        installed = importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:
+        absent(package)
+    if tuple(map(int, installed.split(".")[: len(release)])) < release:
+        absent(f"{package} {'.'.join(map(str, release))} or later")

@@ -51,6 +51,7 @@ def test_no_false_alarm_on_real_data(name, criterion, seeds):
 @pytest.mark.clause("SK-5", "STOP-7", "MISS-1")
 @pytest.mark.parametrize("count", full(300, 2000))
 def test_no_false_alarm_on_random_inputs(count):
+    outside.at_least("scikit-learn", (1, 9))
     for seed in range(count):
         source = random.Random(seed)
         X, y = numeric_rows(source)
