@@ -16,7 +16,8 @@ def describe(node):
     if node.is_leaf:
         return leaf(**said)
     test, sides = node.condition, (node.neg_child, node.pos_child)
-    return cut(test.attribute - 1, test.threshold, *sides, strict=True, missing=int(test.missing))
+    column = test.attribute - 2  # the label and the weights come first
+    return cut(column, test.threshold, *sides, strict=True, missing=int(test.missing))
 
 
 def fit(X, y, weights, min_leaf=5, max_depth=15, trees=3):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from exactree.testing import Case, check_learner
+from exactree.testing import Case, Command, check_learner
 from tests import outside
 
 OLD_SKLEARN = "EXACTREE_OLD_SKLEARN"  # the Python of an environment with scikit-learn 1.6.1
@@ -96,6 +96,66 @@ def test_c45_decision_tree_never_uses_the_last_column():
 def test_chefboost_tests_a_column_once_on_a_path():
     result = check("chefboost", "chefboost", cases=[Case([[1], [2], [0]], [0, 1, 1])])
     assert smallest(result) == {"HUNT-6": 3}
+
+
+def command(program, script, *arguments):
+    return Command([outside.program(program), outside.ROOT / "docs/verdicts" / script, *arguments])
+
+
+def require(what, *words):
+    if subprocess.run([outside.program(words[0]), *words[1:]], capture_output=True).returncode:
+        outside.absent(what)
+
+
+def r_learner(package, *arguments):
+    require(f"R's {package} or jsonlite", "Rscript", "-e", f"library({package}); library(jsonlite)")
+    return command("Rscript", f"{package}.R", *arguments)
+
+
+@pytest.mark.thorough
+def test_rangers_forests_conform_until_a_midpoint_overflows():
+    result = check_learner(r_learner("ranger", "3"), examples=300, must_pass=False)
+    assert smallest(result) == {"KIT-4 with extremes": 2}
+    assert "Empty node" in result.failures[0].message
+
+
+@pytest.mark.thorough
+def test_rangers_tree_info_swaps_labels():
+    result = check_learner(r_learner("ranger", "1", "treeInfo"), examples=10, must_pass=False)
+    assert smallest(result)["HUNT-5"] == 2
+
+
+@pytest.mark.thorough
+def test_random_forest_hangs_and_ignores_its_limit_at_the_root():
+    result = check_learner(r_learner("randomForest"), examples=60, timeout=2, must_pass=False)
+    assert smallest(result) == {"KIT-5": 2, "STOP-2 with min_split": 2, "SPLIT-10 with extremes": 2}
+
+
+@pytest.mark.thorough
+def test_ml_cart_misses_a_cut_beside_a_repeated_value():
+    require("ml-cart (on $NODE_PATH)", "node", "-e", "require('ml-cart')")
+    result = check_learner(command("node", "ml-cart.js"), examples=100, must_pass=False)
+    assert smallest(result)["HUNT-6"] == 3
+    assert check_learner(command("node", "ml-cart.js"), cases=[Case([[0], [0], [1]], [0, 1, 0])]).ok
+
+
+@pytest.mark.thorough
+def test_mlpack_skips_the_last_cut_and_crashes_on_huge_values():
+    assert smallest(check("mlpack", "mlpack", examples=10, without=["extremes"])) == {"KIT-8": 2}
+    huge = Case([[1.5e308], [1.6e308], [1.6e308]], [0, 1, 1])
+    assert "Segmentation fault" in check("mlpack", "mlpack", cases=[huge]).failures[0].message
+
+
+@pytest.mark.thorough
+def test_ydfs_forests_conform():
+    assert check("ydf", "ydf", examples=300).ok
+
+
+@pytest.mark.thorough
+def test_histogram_boosting_crashes_on_a_column_with_no_value():
+    model = outside.module("sklearn.ensemble").HistGradientBoostingRegressor(max_iter=2)
+    result = check_learner(model, cases=[Case([[0], [None]], [0, 1], [0, 1])], must_pass=False)
+    assert smallest(result) == {"KIT-4 with missing, weights, zero_weights": 2}
 
 
 def printed(program, script, *arguments):

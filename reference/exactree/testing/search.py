@@ -50,6 +50,7 @@ class Search:
     first_hang: Fault | None = None
     hung: float = 0
     slowest: float = 0
+    shrink_seconds: float = 6 * SHRINK_SECONDS  # what is left for all faults together
     too_slow: list[Case] = field(default_factory=list)
 
     def _landmarks(self, max_rows: int, listed: bool) -> Iterator[Case]:
@@ -133,14 +134,17 @@ class Search:
         return next((f for f in faults if f.identity == fault.identity and f.case is case), None)
 
     def _shrunk(self, fault: Fault) -> Fault:
-        deadline = time.monotonic() + SHRINK_SECONDS
-        return shrink(
+        start = time.monotonic()
+        deadline = start + min(SHRINK_SECONDS, self.shrink_seconds / 4)
+        shrunk = shrink(
             fault,
             lambda case: self._recur(fault, case),
             lambda: time.monotonic() > deadline,
             numeric="numeric" in self.examiner.supports,
             keep_width=fixed_width(self.dialect) is not None,
         )
+        self.shrink_seconds -= time.monotonic() - start
+        return shrunk
 
     def _distinct(self, hits: Sequence[Fault]) -> list[Fault]:
         """Of one identity's faults, the smallest for each least set of needs.  [KIT-11]"""

@@ -109,6 +109,7 @@ def _plainer(case: Case) -> Iterator[Case]:
         for changed in [_ranked(column), *cells]:
             yield case.with_columns([*case.columns[:j], changed, *case.columns[j + 1 :]])
     yield case.take(_in_order(case))
+    yield replace(case, y=[max(case.y) - label for label in case.y])
     yield from (replace(case, y=y) for y in _each_changed(case.y, [0, 1] * few))
     yield from (replace(case, weights=w) for w in _each_changed(case.weights or (), [1, 2] * few))
 
