@@ -3,8 +3,10 @@
 from pyspark.ml.classification import DecisionTreeClassifier
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import SparkSession
+from sklearn.datasets import load_breast_cancer, load_digits
 
-from exactree.testing import build_tree, check_learner, cut, leaf
+import exactree as et
+from exactree.testing import build_tree, cut, leaf
 
 CONVENTIONS = {"zero_gain": False, "merge_leaves": True, "max_depth": 5}
 SPARK = SparkSession.builder.master("local[1]").config("spark.ui.enabled", False).getOrCreate()
@@ -24,11 +26,5 @@ def fit(X, y):
 
 
 if __name__ == "__main__":
-    from sklearn.datasets import load_breast_cancer, load_digits
-
-    import exactree as et
-
     for X, y in (load(return_X_y=True) for load in (load_breast_cancer, load_digits)):
         print(et.audit(fit(X, y), X, y, edges="used", **CONVENTIONS), end="\n\n")
-    # With so few rows, every value has a bin of its own.
-    print(check_learner(fit, examples=60, max_rows=30, timeout=60, must_pass=False, **CONVENTIONS))

@@ -147,8 +147,9 @@ def test_mlpack_skips_the_last_cut_and_crashes_on_huge_values():
 
 
 @pytest.mark.thorough
-def test_ydfs_forests_conform():
-    assert check("ydf", "ydf", examples=300).ok
+def test_ydfs_forests_conform_unless_a_tree_draws_no_weight():
+    faults = smallest(check("ydf", "ydf", examples=400))
+    assert faults == {"KIT-6 with weights, zero_weights": 2}
 
 
 @pytest.mark.thorough

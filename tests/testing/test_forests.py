@@ -64,6 +64,25 @@ def test_class_shares_are_those_of_the_leaf(tree, at_zero, is_right):
     assert not broken(fit, cases=[STEP], without=["shares"])
 
 
+@pytest.mark.parametrize(("side", "clauses"), [("right", set()), ("left", {"CONV-3"})])
+def test_a_forest_imputes_from_all_rows(side, clauses):
+    case = Case([[0], [2], [10], [None]], [0, 1, 1, 1])  # the mean is 4; of the sample, 2/3
+
+    def fit(X, y):
+        root = cut(0, 0.9, leaf(0), leaf(1), missing=side if len(y) == 4 else None)
+        return Forest([build_tree(root, X, y)], [[0, 0, 1, 3]] if len(y) == 4 else None)
+
+    assert broken(fit, cases=[case], impute="mean") == clauses
+
+
+def test_a_sample_with_no_weight_is_listed_and_is_no_fault():
+    def fit(X, y, weights=None):
+        return Forest([build_tree(leaf(0), X, y)], [[0, 0]])
+
+    result = check_learner(fit, cases=[STEP, Case([[0], [1]], [0, 1], [0, 1])])
+    assert "only rows of weight 0" in result.unchecked[0]
+
+
 def test_scikit_learn_is_held_to_its_trees():
     forest = outside.module("sklearn.ensemble").RandomForestClassifier
     tree = outside.module("sklearn.tree").DecisionTreeClassifier

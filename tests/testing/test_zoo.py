@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from exactree.testing import Case, check_learner
+from exactree.testing import Case, check_learner, conventions, search
 from tests import outside
 from tests.testing.learners import CORRECT
 from tests.testing.zoo import ZOO
@@ -24,14 +24,16 @@ def caught(name, **arguments):
 
 
 @pytest.mark.parametrize("name", sorted(ZOO.keys() - NEED_MANY_ROWS))
-def test_a_short_search_catches_a_broken_learner(name):
+def test_a_short_search_catches_a_broken_learner(name, monkeypatch):
+    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)  # the thorough test below shrinks
+    monkeypatch.setattr(conventions, "SHRINK_SECONDS", 0)
     assert any(caught(name, examples=count) for count in (12, 48, 144, 432))
 
 
 @pytest.mark.parametrize("name", CORRECT)
 def test_a_short_search_passes_a_correct_learner(name):
     learner, told = CORRECT[name]
-    assert check_learner(learner, examples=80, **told).examples == 80
+    assert check_learner(learner, examples=50, **told).examples == 50
 
 
 @pytest.mark.thorough

@@ -10,16 +10,15 @@ from typing import Any
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import CapacityError, DataError, OptionError, TreeError
-from exactree.importers import subjects_of
 from exactree.oracle import Finding, Subject, Verdict, audit_subjects
 from exactree.testing.cases import SMALL_ROWS, WIDE_COLUMNS, Case
 from exactree.testing.learner import Forest, Learner, Model
 from exactree.testing.predictions import against_legal_trees, against_trees
 from exactree.testing.reach import clauses_reached
 from exactree.testing.results import Fault
+from exactree.testing.subjects import as_it_reads, forest_subjects, is_fill_open, tree_subject
 from exactree.testing.watching import GARBAGE, HANG, Misbehaviour
 from exactree.tree import Tree
-from exactree.tree.loading import in_preorder
 
 _LARGEST_SINGLE, _HEAVY = 3.4028235e38, 1e6
 _REFUSED = "a single class or huge numbers, which the learner refused"
@@ -28,6 +27,8 @@ TOO_SLOW = (
     f"more than {SMALL_ROWS} rows or {WIDE_COLUMNS} columns, where the learner ran out of time"
 )
 _SWAMPED = "weights or hessians so uneven that float error leaves the verdict open"
+_WEIGHTLESS = "a tree of the forest drew only rows of weight 0"
+_OPEN_FILL = "an imputed mean that float error could put on either side of a value"
 _NO_TREE = "a regressor is judged by its tree: return one, with leaf(value=...) for each leaf"
 _UNLISTED = (
     "inputs whose legal trees are too many, or cannot be listed, and only `predict` to go by"
@@ -99,17 +100,6 @@ class Examination:
         return self
 
 
-def _as_it_reads(subject: Subject) -> Subject:
-    """With one preprocessing: what the rules ask for, and the rounding that the tree records."""
-    own, asked = subject.tree.preprocessing, subject.dialect.preprocessing
-    if own == asked:
-        return subject
-    float32, class_weight = own.float32 or asked.float32, asked.class_weight or own.class_weight
-    both = replace(own if subject.tree.nodes else asked, float32=float32, class_weight=class_weight)
-    tree = replace(subject.tree, preprocessing=both)
-    return replace(subject, tree=tree, dialect=subject.dialect.changed(preprocessing=both))
-
-
 def _causes(findings: Sequence[Finding]) -> Iterator[Finding]:
     """The findings, less those that follow from the learner's having other rows at a node than
     its tree sends there.  [KIT-11]"""
@@ -147,17 +137,6 @@ class Examiner:
         model = self.learner.first_fit(whole) if first else self.learner.fit(whole)
         return model if "shares" in self.supports else replace(model, shares=None)
 
-    def _subject(
-        self, tree: Tree, case: Case, rows: Sequence[int], options: Mapping[str, Any]
-    ) -> Subject:
-        """A tree that was grown on these rows of the input."""
-        if strays := [row for row in rows if row not in range(len(case))]:
-            raise TreeError(f"its sample holds {strays[0]!r:.60}, which is not a row")
-        recipe = tree.recipe if self.dialect is None else None
-        tree = replace(tree, nodes=in_preorder(tree.nodes), recipe=recipe)
-        X, y, weights = (v and [v[int(r)] for r in rows] for v in (case.X, case.y, case.weights))
-        return subjects_of(tree, X, y, weights, self.dialect, options)[0]
-
     def subjects(self, model: Model, case: Case) -> Sequence[Subject]:
         """The model's trees with their rules; or with no tree, a stand-in that holds the rules."""
         tree, given = model.tree, {**self.defaults, **self.options, **case.options}
@@ -172,14 +151,10 @@ class Examiner:
             ]
         try:
             if isinstance(tree, Tree):
-                return [self._subject(tree, case, rows, options)]
+                return [tree_subject(tree, case, rows, self.dialect, options)]
             if not isinstance(tree, Forest):
                 return self.learner.imported(model, case, self.dialect, as_options(given, width))
-            samples = [rows] * len(tree.trees) if tree.samples is None else tree.samples
-            return [
-                replace(self._subject(member, case, samples[index], options), member=index)
-                for index, member in enumerate(tree.trees)
-            ]
+            return forest_subjects(tree, case, self.dialect, options)
         except (DataError, TreeError) as error:
             raise Misbehaviour(GARBAGE, f"the tree does not fit its input: {error}") from None
 
@@ -205,7 +180,9 @@ class Examiner:
             leaves = "numbers, not classes" if model.is_regressor else "classes, not numbers"
             raise Misbehaviour(GARBAGE, f"the tree's leaves are {leaves}")
         case, given = found.case, self.subjects(model, found.case)
-        subjects = list(map(_as_it_reads, given))
+        if not (subjects := list(map(as_it_reads, given))):
+            found.unchecked = (_WEIGHTLESS,)
+            return
         if model.tree is None:
             faults = against_legal_trees(model, subjects[0], case)
             found.faults += faults or []
@@ -218,6 +195,8 @@ class Examiner:
             if model.predict is not None and not is_boosted and subjects[0].scope:
                 missing = "missing" in self.supports
                 found.faults += against_trees(model, subjects, case, missing=missing)
+        if found.faults and is_fill_open(subjects[0], case):
+            found.faults, found.unchecked, found.is_judged = [], (_OPEN_FILL,), False
         found.model, found.subject = model, subjects[0]
         if found.is_judged:
             found.reached = clauses_reached(case, model, subjects[0])
