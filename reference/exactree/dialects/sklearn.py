@@ -58,10 +58,17 @@ class LearntSide:
         return None
 
 
+def _share(records: Records, counts: Sequence[int]) -> Fraction:
+    """The first class's share of some records, or their mean target."""
+    if records.data.classes:
+        return Fraction(counts[0], sum(counts))
+    return Fraction(*records.unscaled(counts))
+
+
 def _ordered_partitions(records: Records, attribute: int, rules: Dialect) -> list[Split]:
     """The cuts of the categories in the order of their class shares, between unequal shares."""
     counted = tally(records, attribute)
-    shares = {int(v): Fraction(b.counts[0], sum(b.counts)) for v, b in counted.bins.items()}
+    shares = {int(v): _share(records, each.counts) for v, each in counted.bins.items()}
     sides = (
         sorted(tuple(v for v in shares if (shares[v] <= last) == low) for low in (True, False))
         for last in sorted(set(shares.values()))[:-1]

@@ -10,7 +10,8 @@ from exactree.dialects import resolve_for
 from exactree.dialects.numeric import LOSSES, NumericDialect
 from exactree.errors import OptionError, TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
-from exactree.importers.numeric import lightgbm, sklearn_boosting, sklearn_regressor, xgboost
+from exactree.importers.numeric import lightgbm, sklearn_boosting, xgboost
+from exactree.importers.numeric.rounds import not_modelled
 from exactree.oracle import Subject
 from exactree.oracle.normals import FOREIGN, is_oblique
 from exactree.tree import Tree
@@ -37,8 +38,8 @@ def subjects_of(
     try:
         if sklearn_boosting.is_booster(model):
             return sklearn_boosting.subjects_of(model, X, y, weights, dialect, options)
-        if sklearn_regressor.is_regressor(model):
-            return sklearn_regressor.subjects_of(model, X, y, weights, dialect, options)
+        if getattr(model, "n_outputs_", 1) > 1 and not hasattr(model, "classes_"):
+            return not_modelled("sklearn", ["several outputs"])
         if hasattr(model, "tree_"):
             return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
         if sklearn_forest.is_forest(model):

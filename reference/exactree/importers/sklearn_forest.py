@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -77,23 +77,6 @@ def _standalone(member: Any, forest: Any) -> Any:
     return tree
 
 
-def members(forest: Any, data: Dataset, read: Callable[[Any, Dataset], Subject]) -> list[Subject]:
-    """Each tree as a subject, on the rows that it drew.  [IMPORT-2]"""
-    if (fitted := getattr(forest, "_n_samples", len(data))) != len(data):
-        raise DataError(f"the forest was fitted on {fitted:,} rows, but the data has {len(data):,}")
-    subjects: list[Subject] = []
-    for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True):
-        if forest.warm_start:
-            sklearn_tree.require_fitted_rows(member, rows, _CHANGED)
-        subjects.append(replace(read(_standalone(member, forest), rows), member=len(subjects)))
-    first = subjects[0]
-    if len(subjects) != forest.n_estimators and not forest.warm_start:
-        message = f"the forest has {len(subjects):,} trees, and not {forest.n_estimators:,}"
-        miscount = Finding(Verdict.VIOLATES, "IMPORT-2", message, first.tree, 0)
-        first = replace(first, faults=(*first.faults, miscount))
-    return [first, *subjects[1:]]
-
-
 def subjects_of(
     forest: Any,
     X: Any,
@@ -104,7 +87,17 @@ def subjects_of(
 ) -> list[Subject]:
     """Each tree on its own rows, and the answers of the forest as a whole.  [IMPORT-2]"""
     data = conformed(sklearn_tree.schema_of(forest), X, y, weights, single_precision=True)
-    first, *others = members(
-        forest, data, lambda tree, rows: sklearn_tree.member_of(tree, rows, dialect, options)
-    )
-    return [sklearn_tree.with_answers(first, forest), *others]
+    if (fitted := getattr(forest, "_n_samples", len(data))) != len(data):
+        raise DataError(f"the forest was fitted on {fitted:,} rows, but the data has {len(data):,}")
+    subjects: list[Subject] = []
+    for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True):
+        if forest.warm_start:
+            sklearn_tree.require_fitted_rows(member, rows, _CHANGED)
+        subject = sklearn_tree.member_of(_standalone(member, forest), rows, dialect, options)
+        subjects.append(replace(subject, member=len(subjects)))
+    first = sklearn_tree.with_answers(subjects[0], forest)
+    if len(subjects) != forest.n_estimators and not forest.warm_start:
+        message = f"the forest has {len(subjects):,} trees, and not {forest.n_estimators:,}"
+        miscount = Finding(Verdict.VIOLATES, "IMPORT-2", message, first.tree, 0)
+        first = replace(first, faults=(*first.faults, miscount))
+    return [first, *subjects[1:]]

@@ -1,21 +1,22 @@
-"""A fitted scikit-learn DecisionTreeClassifier, read through its public attributes."""
+"""A fitted scikit-learn decision tree, read through its public attributes."""
 
 import contextlib
 import math
 import numbers
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed, majority
+from exactree.data import Dataset, Label, Records, Schema, conformed, majority
 from exactree.data.cells import plain
 from exactree.data.schema import default_names
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.dialects.sklearn import SKLEARN, with_categories
+from exactree.dialects.sklearn_numeric import as_regressor
 from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
 from exactree.importers.sklearn_categories import attributes_of, grouping_of
@@ -25,9 +26,11 @@ from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated
 from exactree.tree.loading import in_preorder
 from exactree.tree.preprocessing import Preprocessing
 
-_CRITERIA = {"gini": "gini", "entropy": "entropy", "log_loss": "entropy"}
-_CRITERIA |= {name: name for name in ("squared_error", "absolute_error", "poisson")}
-_CRITERIA |= {"friedman_mse": "squared_error"}
+_CRITERIA = {
+    **{name: name for name in ("gini", "entropy", "squared_error", "absolute_error", "poisson")},
+    "log_loss": "entropy",
+    "friedman_mse": "squared_error",
+}
 _UNDERSTOOD = {
     *("criterion", "splitter", "max_depth", "min_samples_split", "min_samples_leaf"),
     *("min_weight_fraction_leaf", "max_features", "random_state", "max_leaf_nodes"),
@@ -48,9 +51,12 @@ def _figure(value: float) -> Rational | None:
     return rational(value) if math.isfinite(value) else None
 
 
-def _stated(index: int, fields: Mapping[str, Any]) -> Stated:
+def _stated(index: int, fields: Mapping[str, Any], schema: Schema) -> Stated:
     values = fields["value"][0]
     weight, impurity = _figure(fields["weighted_n_node_samples"]), _figure(fields["impurity"])
+    if schema.is_numeric:
+        rows, value = fields["n_node_samples"], _figure(values[0])
+        return Stated(str(index), rows, weight, impurity=impurity, value=value)
     figures = tuple(_figure(value) or 0 for value in values) if math.isfinite(sum(values)) else None
     # Releases before 1.4 store class weights; later ones store shares.
     is_shares = math.isclose(sum(values), 1, rel_tol=1e-6)
@@ -58,8 +64,9 @@ def _stated(index: int, fields: Mapping[str, Any]) -> Stated:
     return Stated(str(index), fields["n_node_samples"], weight, None, impurity, counts, shares)
 
 
-def _node(index: int, fields: Mapping[str, Any], attributes: Sequence[Attribute]) -> Node:
-    label, stated = majority(fields["value"][0]), _stated(index, fields)
+def _node(index: int, fields: Mapping[str, Any], schema: Schema) -> Node:
+    label, stated = majority(fields["value"][0]), _stated(index, fields, schema)
+    attributes = schema.attributes
     if fields["children_left"] < 0:
         return Leaf(label, (), stated)
     if not 0 <= fields["feature"] < len(attributes):
@@ -75,14 +82,14 @@ def _node(index: int, fields: Mapping[str, Any], attributes: Sequence[Attribute]
     return Branch(test, ToChild(missing), label, children=children, stated=stated)
 
 
-def _nodes(structure: Any, attributes: Sequence[Attribute]) -> tuple[Node, ...]:
+def _nodes(structure: Any, schema: Schema) -> tuple[Node, ...]:
     names = ["children_left", "children_right", "feature", "threshold", "value", "impurity"]
     names += ["n_node_samples", "weighted_n_node_samples", "missing_go_to_left"]
-    if not all(attribute.is_numeric for attribute in attributes):
+    if not all(attribute.is_numeric for attribute in schema.attributes):
         names += ["split_kind", "_left_cat_bitset"]
     arrays = {name: getattr(structure, name).tolist() for name in names if hasattr(structure, name)}
     rows = (dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True))
-    return in_preorder([_node(index, fields, attributes) for index, fields in enumerate(rows)])
+    return in_preorder([_node(index, fields, schema) for index, fields in enumerate(rows)])
 
 
 def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
@@ -93,7 +100,7 @@ def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[F
         "threshold": thresholds,
         "impurity": structure.impurity,
         "weight": structure.weighted_n_node_samples,
-        "sum of shares": structure.value.sum(axis=(1, 2)),
+        "sum of shares" if data.classes else "value": structure.value.sum(axis=(1, 2)),
     }
     broken = {
         str(node): f"the stored {what} is {value}"
@@ -111,12 +118,13 @@ def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[F
 
 
 def schema_of(model: Any) -> Schema:
-    if not hasattr(model, "classes_"):
-        raise TreeError(f"a {type(model).__name__} is not a classifier")
     if getattr(model, "n_outputs_", 1) != 1:
         raise TreeError("the model has several outputs; exactree audits trees with one")
     names = getattr(model, "feature_names_in_", default_names(model.n_features_in_))
-    return Schema(attributes_of(model, list(map(str, names))), tuple(model.classes_.tolist()))
+    attributes = attributes_of(model, list(map(str, names)))
+    if hasattr(model, "classes_"):
+        return Schema(attributes, tuple(model.classes_.tolist()))
+    return Schema(attributes, (), "value")
 
 
 def _row_count(setting: Any, rows: int) -> int:
@@ -153,7 +161,7 @@ def options_of(model: Any, rows: int) -> dict[str, Any]:
 
 def tree_of(model: Any, schema: Schema, rows: int) -> Tree:
     """The model's tree, for a model that was fitted on this many rows."""
-    nodes = _nodes(model.tree_, schema.attributes)
+    nodes = _nodes(model.tree_, schema)
     return Tree(schema, nodes, Recipe("sklearn", options_of(model, rows)), Preprocessing(True))
 
 
@@ -193,6 +201,11 @@ def narrowings(model: Any) -> list[tuple[Scope, str]]:
         ),
         (model.criterion not in _CRITERIA, Scope.NOTHING, f"the criterion {model.criterion!r}"),
         (
+            model.criterion == "friedman_mse" and model.min_impurity_decrease,
+            Scope.COUNTS,
+            "splits, because friedman_mse meets min_impurity_decrease on a scale of its own",
+        ),
+        (
             bool(unknown),
             Scope.COUNTS,
             f"splits, because of the unknown settings {unknown}; fit without them to settle it",
@@ -210,13 +223,18 @@ def matrix(data: Dataset) -> Any:
     return numpy.array(rows, dtype=object)
 
 
-def with_answers(subject: Subject, model: Any) -> Subject:
-    """The subject with what the model's `predict` and `predict_proba` say of the training rows."""
-    rows = matrix(subject.data)
+def predicted(predict: Any, data: Dataset) -> Any:
+    """What one of a model's methods says of the rows."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="X does not have valid feature names")
-        answers, shares = model.predict(rows).tolist(), model.predict_proba(rows).tolist()
-    return replace(subject, predictions=answers, shares=shares)
+        return predict(matrix(data))
+
+
+def with_answers(subject: Subject, model: Any) -> Subject:
+    """The subject with what the model's `predict` and `predict_proba` say of the training rows."""
+    data = subject.data
+    shares = predicted(model.predict_proba, data).tolist() if data.classes else None
+    return replace(subject, predictions=predicted(model.predict, data).tolist(), shares=shares)
 
 
 def require_fitted_rows(model: Any, data: Dataset, hint: str = "") -> None:
@@ -248,6 +266,8 @@ def member_of(
     tree = tree_of(model, given.schema, len(data))
     assert tree.recipe is not None
     rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
+    if given.schema.is_numeric:
+        rules = as_regressor(rules)
     if data.table.categorical:
         rules = with_categories(rules)
     narrowed = narrowings(model)

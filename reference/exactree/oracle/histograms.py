@@ -30,6 +30,7 @@ class Histograms(Sweep):
     parent: Histograms | None = None
     sibling: Histograms | None = None  # if that is the smaller
     memory: dict[object, bool] = field(default_factory=dict)  # for the dialect's selection
+    _by_column: dict[int, list[Ordering]] = field(default_factory=dict)
 
     @cached_property
     def histogram(self) -> list[int]:
@@ -59,6 +60,11 @@ class Histograms(Sweep):
         ]
 
     def _orderings(self, normal: Normal, rules: Dialect) -> Iterator[Ordering]:
+        if (column := normal.axis or 0) not in self._by_column:
+            self._by_column[column] = list(self._filled_bins(normal))
+        return iter(self._by_column[column])
+
+    def _filled_bins(self, normal: Normal) -> Iterator[Ordering]:
         bins, tops = self.bins.of_values(normal.axis or 0), Projection(self.bins.tops)
         known = list(compress(bins, self.histogram[bins.start : bins.stop]))
         if known and self.histogram[bins.stop]:

@@ -24,7 +24,8 @@ Figure = tuple[str, str, Rational, Exact, float | Rational]
 def _value(visit: Visit, rules: NumericDialect, stored: Rational) -> Figure:
     """The best prediction for the node's rows, times the learning rate.  [LOSS-9]"""
     records, is_leaf = numeric(visit.records), not isinstance(visit.node, Branch)
-    if is_leaf and not visit.index and not rules.values_root:
+    doubt = records.drift.weight * (1 if stored == rules.offset else -1)
+    if is_leaf and not visit.index and records.weight < rules.min_root_weight + doubt:
         return "LOSS-9", "value", stored, rules.offset, rules.offset_error + math.ulp(float(stored))
     if is_leaf and (summing := rules.leaf_summing) is not None:
         records = replace(records, weights=summing.loss.statistics, summing=summing)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import accumulate
-from operator import add
 
 from exactree.candidate import Split
 from exactree.dialect import Dialect
@@ -22,16 +21,23 @@ MAX_BITS = 480
 # More than the relative error of three scores and their difference.  [LOSS-7]
 ROUNDING = 2.0**-47
 
-# Gives the score of each total in floats, times the loss's scale.
-Scores = Callable[[Sequence[int]], list[float]]
+# From the totals on the left and the whole: both sides' scores in floats, times the loss's scale.
+Scores = Callable[[Sequence[int], int], list[float]]
 
 
 def quotient_scores(loss: Summed, l2: int) -> Scores:
     """G²/(H + λ), which is also S²/W.  [LOSS-7]"""
     high, low, mask, inf = loss.first_shift, loss.weight_shift, loss.weight_mask, math.inf
-    return lambda totals: [
-        (G := float(total >> high)) * G / ((total >> low & mask) + l2 or inf) for total in totals
-    ]
+
+    def scores(lefts: Sequence[int], whole: int) -> list[float]:
+        G, H = loss.scaled_first(whole), loss.scaled_weight(whole) + 2 * l2
+        return [
+            (a := float(g := left >> high)) * a / ((h := (left >> low & mask) + l2) or inf)
+            + (b := float(G - g)) * b / (H - h or inf)
+            for left in lefts
+        ]
+
+    return scores
 
 
 def penalised_scores(loss: Newton) -> Scores:
@@ -44,23 +50,24 @@ def penalised_scores(loss: Newton) -> Scores:
         w = min(T / curve, cap) if curve else 0.0
         return w * (2 * T - curve * w)
 
-    return lambda totals: list(map(score, totals))
+    return lambda lefts, whole: [score(left) + score(whole - left) for left in lefts]
 
 
 def poisson_scores(loss: Summed) -> Scores:
     """S·ln(S/W).  [LOSS-7]"""
-    high, low, mask = loss.first_shift, loss.weight_shift, loss.weight_mask
-    return lambda totals: [
-        (S := float(total >> high)) and S * math.log(S / (total >> low & mask)) for total in totals
-    ]
+
+    def score(total: int) -> float:
+        S = float(loss.scaled_first(total))
+        return S and S * math.log(S / loss.scaled_weight(total))
+
+    return lambda lefts, whole: [score(left) + score(whole - left) for left in lefts]
 
 
 def _scores_and_bound(loss: Summed, rows: Sequence[int], total: int) -> tuple[Scores, float]:
     """The scores in floats; and a bound on the sum of their sizes, over any parts of the rows."""
     if isinstance(loss, Poisson):
         return poisson_scores(loss), float(loss.scaled_first(total)) * (loss.bits + 1)
-    g, h, _ = loss.sizes
-    bound = sum([g[r] * g[r] / h[r] if h[r] else g[r] and math.inf for r in rows]) * loss.scale
+    bound = sum(map(loss.lone_scores.__getitem__, rows)) * loss.scale
     if not isinstance(loss, Newton):
         return quotient_scores(loss, 0), bound
     if loss.penalty.l1 or loss.penalty.cap is not None:
@@ -75,6 +82,8 @@ class Totals(Statistic):
     records: NumericRecords
     statistics: Sequence[int] | Mapping[int, int]
     error: float = math.inf
+    # A node is searched again for its ties, and with float error on the learner's side.
+    _known: dict[tuple[int, ...], list[float]] = field(default_factory=dict)
 
     @property
     def unit(self) -> float:
@@ -86,6 +95,11 @@ class Totals(Statistic):
         return (sum(map(self.statistics.__getitem__, rows)),)
 
     def scores(self, order: Sequence[int]) -> list[float]:
+        if (scores := self._known.get(key := tuple(order))) is None:
+            scores = self._known[key] = self._gains(order)
+        return scores
+
+    def _gains(self, order: Sequence[int]) -> list[float]:
         return [0.0] * (len(order) - 1)
 
     def score(self, split: Split) -> float:
@@ -106,15 +120,18 @@ class TwoSums(Totals):
         assert isinstance(records.loss, Summed)
         self._scores, bound = _scores_and_bound(records.loss, records.rows, records.total)
         super().__init__(records, statistics, ROUNDING * bound)
-        (self._parent,) = self._scores([records.total])
+        self._parent = self._alone(records.total)
 
-    def scores(self, order: Sequence[int]) -> list[float]:
+    def _alone(self, total: int) -> float:
+        return self._scores([total], total)[0]
+
+    def _gains(self, order: Sequence[int]) -> list[float]:
         *lefts, whole = accumulate(map(self.statistics.__getitem__, order))
-        rights, parent = [whole - left for left in lefts], self._parent
-        return [both - parent for both in map(add, self._scores(lefts), self._scores(rights))]
+        parent = self._parent
+        return [both - parent for both in self._scores(lefts, whole)]
 
     def score(self, split: Split) -> float:
-        return sum(self._scores([total for (total,) in split.table])) - self._parent
+        return sum([self._alone(total) for (total,) in split.table]) - self._parent
 
 
 def running_errors(values: Sequence[int], weights: Sequence[int]) -> list[int]:
@@ -148,7 +165,7 @@ class Medians(Totals):
     def __init__(self, records: NumericRecords):
         super().__init__(records, records.loss.statistics, 0)
 
-    def scores(self, order: Sequence[int]) -> list[float]:
+    def _gains(self, order: Sequence[int]) -> list[float]:
         loss = self.records.loss
         assert isinstance(loss, Absolute)
         y, w = [loss.targets.y[row] for row in order], [loss.targets.w[row] for row in order]

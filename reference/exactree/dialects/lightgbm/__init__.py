@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -77,7 +78,7 @@ def lightgbm_rules(settings: Mapping[str, Any]) -> LightGBM:
     return LightGBM(
         "lightgbm",
         loss="newton",
-        values_root=False,
+        min_root_weight=math.inf,
         selection=AmongKeptColumns(),
         placement=AtTheLowerEnd(),
         arithmetic=Arithmetic(padding=1e-13),

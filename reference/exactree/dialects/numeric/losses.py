@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
+from functools import cached_property
 from operator import mul
 
 from exactree.data import Counts
@@ -72,6 +73,9 @@ class Loss(ABC):
     def rows(self, total: int) -> int: ...
 
     @abstractmethod
+    def scaled_weight(self, total: int) -> int: ...
+
+    @abstractmethod
     def sums(self, total: int) -> Counts:
         """The first sum and the weight, as a report shows them."""
 
@@ -117,6 +121,12 @@ class Summed(Loss):
     def sums(self, total: int) -> Counts:
         first, weight = self.scaled_first(total), self.scaled_weight(total)
         return Fraction(first, self.scale), Fraction(weight, self.scale)
+
+    @cached_property
+    def lone_scores(self) -> list[float]:
+        """Each row's g²/h. No parts of some rows score more together than these do.  [LOSS-7]"""
+        g, h, _ = self.sizes
+        return [a * a / b if b else a and math.inf for a, b in zip(g, h, strict=True)]
 
     def _floats(self, total: int) -> tuple[float, float]:
         return self.scaled_first(total) / self.scale, self.scaled_weight(total) / self.scale
@@ -305,6 +315,9 @@ class Absolute(Loss):
     def _score(self, total: int) -> Exact:
         y, w = self._members(total)
         return -Fraction(formulas.absolute_error(y, w, formulas.medians(y, w)[0]), self.scale)
+
+    def scaled_weight(self, total: int) -> int:
+        return sum(self._members(total)[1]) * self.targets.y_scale
 
     def sums(self, total: int) -> Counts:
         y, w = self._members(total)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Self
 
 from exactree.candidate import Feature, Objection, Split
@@ -114,7 +115,7 @@ class NumericDialect(Dialect):
     bins: Bins | None = None
     by_level: bool = False  # a budget of leaves is spent level by level, and not best first
     scores_root: bool = True  # else the root's own score is taken as 0
-    values_root: bool = True  # else a tree with no split takes no step
+    min_root_weight: float = 0  # a tree with no split takes no step if it weighs less
 
     # What `on` and `leaning` set
     summing: Summing | None = None
@@ -175,14 +176,20 @@ class NumericDialect(Dialect):
     def limits_size(self) -> bool:
         return True
 
+    @cached_property
+    def _least_sums(self) -> tuple[int, int]:
+        """Of a child, on the loss's scale: Σwy under poisson, and the weight."""
+        scale = self.gain.loss.scale
+        return math.ceil(self.min_leaf_sum * scale), math.ceil(self.min_leaf_weight * scale)
+
     def is_large_enough(self, total: int) -> bool:
         """Whether a child with this sum of statistics may be made.  [STOP-3] [LOSS-2]"""
-        loss = self.gain.loss
+        loss, (first, weight) = self.gain.loss, self._least_sums
         if loss.rows(total) < self.min_leaf:
             return False
-        if isinstance(loss, Poisson) and loss.sums(total)[0] < self.min_leaf_sum:
+        if self.loss == Poisson.name and loss.sums(total)[0] * loss.scale < first:
             return False
-        return not self.min_leaf_weight or loss.sums(total)[1] >= self.min_leaf_weight
+        return not weight or loss.scaled_weight(total) >= weight
 
     def admits(self, rows: Sequence[int], table: Sequence[Sequence[int]], scale: int) -> bool:
         return all(self.is_large_enough(total) for (total,) in table)

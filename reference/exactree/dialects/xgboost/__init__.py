@@ -31,7 +31,7 @@ def objective_of(name: str, classes: int) -> Objective | None:
     return None
 
 
-def xgboost_rules(settings: Mapping[str, Any]) -> NumericDialect:
+def xgboost_rules(settings: Mapping[str, Any], release: tuple[int, ...]) -> NumericDialect:
     """The rules under a model's settings, but for its bins.  [XGB-1] [XGB-3]"""
     numbers = {
         name: Fraction(single(float(settings[name])))
@@ -55,5 +55,6 @@ def xgboost_rules(settings: Mapping[str, Any]) -> NumericDialect:
         learning_rate=numbers["eta"],
         max_depth=int(settings["max_depth"]) or None,
         min_leaf_weight=numbers["min_child_weight"],
+        min_root_weight=float(numbers["min_child_weight"]) if release < (3, 4) else 0,
         **rules,
     )

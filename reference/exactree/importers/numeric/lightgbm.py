@@ -270,18 +270,18 @@ def subjects_of(
     booster = None if isinstance(source, LightGBMModel) else getattr(source, "booster_", source)
     model = source if booster is None else read_lightgbm(booster.model_to_string(num_iteration=-1))
     if beyond := _beyond_us(model):
-        return not_modelled(model.schema, "lightgbm", beyond)
+        return not_modelled("lightgbm", beyond)
     objective, settings = _objective(model), _numbers(model)
     assert objective is not None
     classes = tuple(source.classes_.tolist()) if hasattr(source, "classes_") else ()
     given = conformed(replace(_as_named(model.schema, X), classes=classes), X, y, weights)
     if len(given) > settings["bin_construct_sample_cnt"]:
         beyond = ["bins from a sample of the rows; raise bin_construct_sample_cnt to settle it"]
-        return not_modelled(model.schema, "lightgbm", beyond)
+        return not_modelled("lightgbm", beyond)
     given = sklearn_tree.class_weighted(given, source.class_weight if classes else None)
     data = _as_seen(given, objective, bool(settings["use_missing"]))
     if (rules := _binned(data, settings)) is None:
-        return not_modelled(model.schema, "lightgbm", [_BUNDLED])
+        return not_modelled("lightgbm", [_BUNDLED])
     w = singles(row_weights(data))
     constants, error = _start(objective, data.measured, w)
     is_used = settings["boost_from_average"] and base_margin is None

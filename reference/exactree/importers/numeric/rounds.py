@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from operator import add, sub
 from typing import Any, overload
 
-from exactree.data import Attribute, Dataset, Label, Schema, Table
+from exactree.data import Attribute, Dataset, Label, Table
 from exactree.data.cells import encode_numbers
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
@@ -53,11 +53,11 @@ def overridden(
     return result
 
 
-def not_modelled(schema: Schema, name: str, what: Iterable[str]) -> list[Subject]:
+def not_modelled(name: str, what: Iterable[str]) -> list[Subject]:
     """A model of which no tree can be judged, so that its rows are not even read.  [BOOST-7]"""
     reasons = tuple(f"every tree, as exactree does not model {each}" for each in what)
-    table = Table(schema.attributes, tuple(array("d") for _ in schema.attributes), 0)
-    tree, data = Tree(replace(schema, classes=()), (Leaf(0),)), Dataset(table, (), [])
+    data = Dataset(Table((Attribute("x"),), (array("d"),), 0), (), [])
+    tree = Tree(data.schema, (Leaf(0),))
     return [Subject(tree, data, NumericDialect(name), Scope.NOTHING, reasons)]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from exactree.data import Dataset, conformed
 from exactree.dialect import Dialect
+from exactree.dialects import resolve
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.formulas import Penalty
 from exactree.dialects.numeric.losses import Newton, Squared, Targets, over_one_denominator
@@ -20,7 +21,6 @@ from exactree.dialects.numeric.rules import Fitting
 from exactree.dialects.sklearn_numeric import HIST_GRADIENT_BOOSTING, as_regressor
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
-from exactree.importers.numeric import sklearn_regressor
 from exactree.importers.numeric.arrays import Arrays
 from exactree.importers.numeric.rounds import (
     Rounds,
@@ -31,7 +31,7 @@ from exactree.importers.numeric.rounds import (
     start_fault,
     with_bins,
 )
-from exactree.importers.numeric.sklearn_regressor import predicted
+from exactree.importers.sklearn_tree import predicted
 from exactree.oracle import Scope, Subject
 from exactree.tree import Preprocessing
 
@@ -81,7 +81,7 @@ def _beyond_us(model: Any) -> list[str]:
 
 
 def _for_training(model: Any, data: Dataset, seed: int) -> Dataset:
-    """The rows that early stopping does not hold out.  [SK-10]"""
+    """The rows that early stopping does not hold out.  [SKN-3]"""
     from sklearn.model_selection import train_test_split
 
     strata = data.labels if data.classes else None
@@ -119,7 +119,7 @@ def _raw_answers(model: Any, data: Dataset) -> list[list[float]]:
 
 @dataclass(eq=False, kw_only=True)
 class _ResidualRounds(Rounds):
-    """Each tree is a regression tree on the residuals, whose leaves take a Newton step.  [SK-9]"""
+    """Each tree is a regression tree on the residuals, whose leaves take a Newton step.  [SKN-2]"""
 
     def fitting(self, index: int) -> Fitting:
         data, w = self.data, self.weights
@@ -136,6 +136,19 @@ class _ResidualRounds(Rounds):
         return Fitting(loss, rows, leaves)
 
 
+def _arrays(tree: Any) -> Arrays:
+    figures = {
+        "rows": tree.n_node_samples.tolist(),
+        "weight": tree.weighted_n_node_samples.tolist(),
+        "impurity": tree.impurity.tolist(),
+        "value": tree.value[:, 0, 0].tolist(),
+    }
+    sides = getattr(tree, "missing_go_to_left", 0 * tree.feature)
+    columns = tree.children_left, tree.children_right, tree.feature, tree.threshold, sides
+    left, right, feature, threshold, sides = (each.tolist() for each in columns)
+    return Arrays(left, right, feature, threshold, sides, figures)
+
+
 def _gradient_boosting(
     model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
 ) -> Rounds:
@@ -147,12 +160,9 @@ def _gradient_boosting(
     # The booster's own settings count, and not those that it handed to its trees.
     settings = {k: v for k, v in model.get_params().items() if k in members[0].get_params()}
     first = type(members[0])(**settings | {"criterion": members[0].criterion})
-    first.tree_, first.n_features_in_ = members[0].tree_, members[0].n_features_in_
-    tree, narrowed = (
-        sklearn_regressor.tree_of(first, data.schema, len(data)),
-        sklearn_regressor.narrowings(first),
-    )
-    rules = as_regressor(sklearn_regressor.rules_of(first, tree, dialect, options))
+    first.n_features_in_ = model.n_features_in_
+    narrowed = sklearn_tree.narrowings(first)
+    rules = as_regressor(resolve("sklearn", **sklearn_tree.options_of(first, len(data))))
     objective = _objective(model)
     factor = objective.outputs / (objective.outputs - 1) if objective.outputs > 1 else 1
     starts = predicted(model._raw_predict_init, data).T.tolist()
@@ -160,9 +170,9 @@ def _gradient_boosting(
     return _ResidualRounds(
         data=data,
         weights=row_weights(data),
-        rules=rules,
+        rules=overridden(rules, dialect, options),
         objective=replace(objective, factor=factor, stored_in=DOUBLE),
-        trees=[sklearn_regressor.arrays_of(member.tree_) for member in members],
+        trees=[_arrays(member.tree_) for member in members],
         starts=starts,
         wrong_start=_wrong_start(stored, objective, data) if model.init is None else None,
         classes=given.classes,
@@ -237,10 +247,9 @@ def subjects_of(
     dialect: str | Dialect | None,
     options: Mapping[str, Any],
 ) -> Sequence[Subject]:
-    is_hist, schema = hasattr(model, "_predictors"), sklearn_regressor.schema_of(model)
+    is_hist = hasattr(model, "_predictors")
     if beyond := _beyond_us(model):
-        return not_modelled(schema, "sklearn-hist" if is_hist else "sklearn", beyond)
-    classes = tuple(model.classes_.tolist()) if hasattr(model, "classes_") else ()
-    data = conformed(replace(schema, classes=classes), X, y, weights)
+        return not_modelled("sklearn-hist" if is_hist else "sklearn", beyond)
+    data = conformed(sklearn_tree.schema_of(model), X, y, weights)
     read = _hist_gradient_boosting if is_hist else _gradient_boosting
     return read(model, data, dialect, options)

@@ -40,7 +40,7 @@ _OTHER_CUTS = (
     "competed only with the model's own. Give the rows in their training order, or give `edges`"
 )
 _DRAWN = "the choice of columns and the leaves, as {} draws columns that the model does not record"
-_OLD_START = "the start, which releases before 3.1 estimate in other ways"
+_OLD_START = "the start, which releases before 3.2 estimate in other ways"
 
 
 @dataclass(frozen=True)
@@ -242,17 +242,17 @@ def subjects_of(
     booster = source.get_booster() if hasattr(live, "get_booster") else live
     model = source if booster is None else read_xgboost(bytes(booster.save_raw("json")))
     if model.beyond_us:
-        return not_modelled(model.schema, "xgboost", model.beyond_us)
+        return not_modelled("xgboost", model.beyond_us)
     settings, caveat = xgboost_settings.settings_of(live, booster, given)
     if beyond := xgboost_settings.beyond_us(settings):
-        return not_modelled(model.schema, "xgboost", beyond)
+        return not_modelled("xgboost", beyond)
     objective = objective_of(model.objective, model.class_count)
     assert objective is not None
     missing = single(float(settings["missing"]))
     data = _as_seen(conformed(model.schema, X, y, weights), objective, missing)
     factors = [model.positive_weight if target == 1 else 1 for target in data.measured]
     w = singles([a * b for a, b in zip(singles(row_weights(data)), factors, strict=True)])
-    rules, remarks = xgboost_rules(settings), dict[str, Any]()
+    rules, remarks = xgboost_rules(settings, model.release), dict[str, Any]()
     if settings["tree_method"] == "hist":
         cuts, remarks = _cuts(model, data, edges, int(settings["max_bin"]))
         rules = with_bins(rules, data.table, cuts)
@@ -269,7 +269,7 @@ def subjects_of(
         margins, remarks["start_error"] = _starts(model, objective)
         remarks["starts"] = [[margin] * len(data) for margin in margins]
         fault = model.is_start_estimated and _wrong_start(model, objective, data.measured, w)
-        if fault and model.release < (3, 1):
+        if fault and model.release < (3, 2):
             remarks["unchecked"] = (*remarks.get("unchecked", ()), _OLD_START)
         elif fault:
             remarks["wrong_start"] = fault

@@ -39,6 +39,7 @@ _OFF = {
     "device": ("cpu",),
     "process_type": ("default",),
     "default_direction": ("learn",),
+    "extmem_single_page": ("0", "False"),
     "opt_dense_col": ("1", "1.0"),
     "updater": ("grow_quantile_histmaker", "grow_colmaker,prune"),
 }
@@ -50,7 +51,7 @@ _IDLE = {
     *("seed", "random_state", "seed_per_iteration", "nthread", "n_jobs", "verbosity", "callbacks"),
     *("validate_parameters", "eval_metric", "disable_default_eval_metric", "importance_type"),
     *("early_stopping_rounds", "fail_on_invalid_gpu_id", "gpu_id", "debug_synchronize"),
-    *("max_cached_hist_node", "use_label_encoder"),
+    *("max_cached_hist_node", "rng_state", "cache_opt", "sketch_ratio", "use_label_encoder"),
 }
 _ABSENT = (
     "a saved XGBoost model does not hold its settings, and a reloaded one reports the defaults. "
