@@ -79,7 +79,7 @@ def gradient_boosting(rng, rows=None):
     ensemble, classes = outside.module("sklearn.ensemble"), rng.choice([0, 2, 3])
     kind = ensemble.GradientBoostingClassifier if classes else ensemble.GradientBoostingRegressor
     X, settings = table(rng, rows=rows, missing=False), _tree_settings(rng)
-    settings |= some(rng, learning_rate=[0.3, 1])
+    settings |= some(rng, learning_rate=[0.3, 1], subsample=[1, 0.7])
     if settings.get("ccp_alpha"):  # the trees before pruning are not kept, nor grown again alone
         settings["max_leaf_nodes"] = None
     model = kind(n_estimators=rng.randint(1, 4), random_state=0, **settings)
@@ -170,9 +170,14 @@ PROGRAMS = {
 }
 
 
-def fitted(program, seed, rows=None):
-    """A fitted model with its rows, targets and weights."""
+def fitted(program, seed, rows=None, **settings):
+    """A fitted model with its rows, targets and weights. `settings` replace the random ones."""
     model, X, y, w = PROGRAMS[program](random.Random(f"{program} {seed}"), rows)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return model.fit(X, y, sample_weight=w), X, y, w
+        return model.set_params(**settings).fit(X, y, sample_weight=w), X, y, w
+
+
+def violations(report):
+    """The clauses that a report finds violated."""
+    return {finding.clause for finding in report.findings if finding.verdict == "violates"}

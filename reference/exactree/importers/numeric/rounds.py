@@ -170,6 +170,10 @@ class Rounds(Sequence[Subject]):
         """The rows that a round is grown on."""
         return range(len(self.data))
 
+    def _data(self, number: int) -> Dataset:
+        """The rows with their weights in a round."""
+        return self.data
+
     def fitting(self, index: int) -> Fitting:
         gradients = self._gradients(index, self.weights)
         loss = Newton(gradients.g, gradients.h, self.rules.penalty)
@@ -226,7 +230,7 @@ class Rounds(Sequence[Subject]):
         label = (self.classes[k] if self.classes else k) if self.objective.outputs > 1 else None
         return Subject(
             tree,
-            self.data,
+            self._data(number),
             self._rules(index),
             self.scope,
             self.unchecked,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import numbers
 from collections.abc import Mapping, Sequence
@@ -48,6 +49,7 @@ _UNDERSTOOD = {
     *("min_impurity_decrease", "init", "alpha", "ccp_alpha", "max_iter", "l2_regularization"),
     *("max_bins", "categorical_features", "early_stopping", "scoring", "class_weight", "quantile"),
 }
+_UNSEEDED = "the rows that subsample draws, which need these rows and a whole random_state"
 _WARM = ", unless the settings or the rows changed between the model's warm starts"
 
 
@@ -73,7 +75,6 @@ def _beyond_us(model: Any) -> list[str]:
         f"the loss {model.loss!r:.60}": not isinstance(model.loss, str)
         or model.loss not in _DERIVATIVES,
         "categorical splits": getattr(model, "is_categorical_", None) is not None,
-        "the rows that subsample draws": settings.get("subsample", 1) < 1,
         "which rows early stopping holds out, without a whole number for random_state": is_held_out
         and not isinstance(model.random_state, numbers.Integral),
     }
@@ -87,6 +88,24 @@ def _for_training(model: Any, data: Dataset, seed: int) -> Dataset:
     strata = data.labels if data.classes else None
     share, rows = model.validation_fraction, list(range(len(data)))
     return data.take(train_test_split(rows, test_size=share, stratify=strata, random_state=seed)[0])
+
+
+def _bags(model: Any, rows: int) -> list[bytes] | None:
+    """For each round, a 1 for each row that it drew; None if the draws cannot be repeated.
+
+    They are trusted only if they leave the generator as training left it.  [SKN-3]
+    """
+    from sklearn.ensemble._gradient_boosting import _random_sample_mask
+    from sklearn.utils import check_random_state
+
+    if not isinstance(model.random_state, numbers.Integral):
+        return None
+    source, bags = check_random_state(model.random_state), []
+    for trees in model.estimators_:
+        drawn = _random_sample_mask(rows, max(1, int(model.subsample * rows)), source)
+        bags.append(bytes(drawn.tolist()))
+        source.randint(0, 2**31 - 1, len(trees))  # each tree's own seed
+    return bags if copy.deepcopy(model._rng).bytes(16) == source.bytes(16) else None
 
 
 def _require_rows(fitted: int, given: int) -> None:
@@ -121,8 +140,16 @@ def _raw_answers(model: Any, data: Dataset) -> list[list[float]]:
 class _ResidualRounds(Rounds):
     """Each tree is a regression tree on the residuals, whose leaves take a Newton step.  [SKN-2]"""
 
+    bags: Sequence[bytes] = ()
+
+    def _data(self, number: int) -> Dataset:
+        if not self.bags:
+            return self.data
+        weights = self.data.weights or [1] * len(self.data)
+        return replace(self.data, weights=list(map(mul, weights, self.bags[number])))
+
     def fitting(self, index: int) -> Fitting:
-        data, w = self.data, self.weights
+        w = row_weights(data := self._data(index // self.objective.outputs))
         each = self._gradients(index, [1.0] * len(data))
         residuals = over_one_denominator([-g for g in each.g])
         loss = Squared(Targets(*residuals, data.weights or [1] * len(data), data.scale))
@@ -151,12 +178,14 @@ def _arrays(tree: Any) -> Arrays:
 
 def _gradient_boosting(
     model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> Rounds:
+) -> Sequence[Subject]:
     if model.n_iter_no_change is not None:
         given = _for_training(model, given, model.random_state)
     data = as_measured(Preprocessing(float32=True).prepare(given))
     members = model.estimators_.ravel().tolist()
-    _require_rows(members[0].tree_.n_node_samples[0], len(data.counted))
+    bags = _bags(model, len(data)) if model.subsample < 1 else []
+    if bags is None:
+        return not_modelled("sklearn", [_UNSEEDED])
     # The booster's own settings count, and not those that it handed to its trees.
     settings = {k: v for k, v in model.get_params().items() if k in members[0].get_params()}
     first = type(members[0])(**settings | {"criterion": members[0].criterion})
@@ -167,7 +196,8 @@ def _gradient_boosting(
     factor = objective.outputs / (objective.outputs - 1) if objective.outputs > 1 else 1
     starts = predicted(model._raw_predict_init, data).T.tolist()
     stored = [start[0] for start in starts]
-    return _ResidualRounds(
+    rounds = _ResidualRounds(
+        bags=bags,
         data=data,
         weights=row_weights(data),
         rules=overridden(rules, dialect, options),
@@ -182,6 +212,8 @@ def _gradient_boosting(
         unchecked=tuple(reason for _, reason in narrowed),
         caveat=_WARM * bool(model.warm_start),
     )
+    _require_rows(members[0].tree_.n_node_samples[0], len(rounds._data(0).counted))
+    return rounds
 
 
 def _hist_arrays(nodes: Any) -> Arrays:
@@ -250,6 +282,6 @@ def subjects_of(
     is_hist = hasattr(model, "_predictors")
     if beyond := _beyond_us(model):
         return not_modelled("sklearn-hist" if is_hist else "sklearn", beyond)
-    data = conformed(sklearn_tree.schema_of(model), X, y, weights)
+    data = conformed(sklearn_tree.schema_of(model), X, y, weights, single_precision=not is_hist)
     read = _hist_gradient_boosting if is_hist else _gradient_boosting
     return read(model, data, dialect, options)

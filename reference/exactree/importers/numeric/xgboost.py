@@ -249,7 +249,8 @@ def subjects_of(
     objective = objective_of(model.objective, model.class_count)
     assert objective is not None
     missing = single(float(settings["missing"]))
-    data = _as_seen(conformed(model.schema, X, y, weights), objective, missing)
+    rows = conformed(model.schema, X, y, weights, single_precision=True)
+    data = _as_seen(rows, objective, missing)
     factors = [model.positive_weight if target == 1 else 1 for target in data.measured]
     w = singles([a * b for a, b in zip(singles(row_weights(data)), factors, strict=True)])
     rules, remarks = xgboost_rules(settings, model.release), dict[str, Any]()
