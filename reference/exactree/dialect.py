@@ -53,6 +53,7 @@ class Dialect:
     # Pre-pruning. A limit that is met exactly does not stop growth, except for depth.
     max_depth: int | None = None
     max_leaves: int | None = None
+    by_level: bool = False  # audit: that budget is spent level by level, and not best first
     min_split: int = 2
     min_split_weight: Rational = 0
     min_leaf: int = 1

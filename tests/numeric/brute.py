@@ -24,12 +24,14 @@ class Task:
     score: Any  # of a mask of rows; None if they may not be a child
     thresholds: Any = None  # for each column; None for its own values
     max_depth: int | None = None
-    least_gain: float = -1  # below 0 where a split that gains nothing is made
+    least_gain: float = 0
     is_settled: Any = lambda rows: False
 
 
 def passing(column, threshold, missing_left, *, strict=False):
-    return np.where(np.isnan(column), missing_left, column < threshold if strict else column <= threshold).astype(bool)
+    return np.where(
+        np.isnan(column), missing_left, column < threshold if strict else column <= threshold
+    ).astype(bool)
 
 
 def every_split(X, thresholds):
@@ -40,7 +42,7 @@ def every_split(X, thresholds):
 
 
 def shortfalls(task, X):
-    """For each node in preorder: how far it is from a right decision, or None if too close to say."""
+    """For each node in preorder: how far it is from a right decision; None if too close to say."""
 
     def gain(rows, passes):
         sides = [rows & passes, rows & ~passes]
@@ -89,7 +91,9 @@ def regression_task(model, X, y, w, criterion):
             return -(t[t > 0] * np.log(t[t > 0] / mean)) @ v[t > 0]
         return -((t - mean) ** 2) @ v
 
-    return Task(node(0), w > 0, score, None, model.max_depth, -1, lambda rows: np.ptp(y[rows]) < 1e-7)
+    return Task(
+        node(0), w > 0, score, None, model.max_depth, 0, lambda rows: np.ptp(y[rows]) < 1e-7
+    )
 
 
 def newton_score(g, h, l2, l1=0, least_hessian=0, least_rows=1):
@@ -187,7 +191,9 @@ def lightgbm(model, X, y, w):
 
 _PLAIN_TREE = {
     **dict.fromkeys(("min_weight_fraction_leaf", "min_impurity_decrease", "ccp_alpha"), 0),
-    **{"min_samples_split": 2, "min_samples_leaf": 2, "max_leaf_nodes": None},
+    "min_samples_split": 2,
+    "min_samples_leaf": 2,
+    "max_leaf_nodes": None,
 }
 # For each program, the settings that keep it to the rules above.
 SETTINGS = {
@@ -196,14 +202,23 @@ SETTINGS = {
     "hist_gradient_boosting": {"max_leaf_nodes": None, "learning_rate": 0.3},
     "xgboost": {
         **dict.fromkeys(("gamma", "max_delta_step", "max_leaves"), 0),
-        **{"reg_lambda": 0.5, "reg_alpha": 0.1, "min_child_weight": 0.3333, "base_score": 0.3},
-        **{"max_bin": 256, "scale_pos_weight": None},
+        "reg_lambda": 0.5,
+        "reg_alpha": 0.1,
+        "min_child_weight": 0.3333,
+        "base_score": 0.3,
+        "max_bin": 256,
+        "scale_pos_weight": None,
     },
     "lightgbm": {
         **dict.fromkeys(("max_delta_step", "min_child_samples"), 0),
         "boost_from_average": False,
-        **{"num_leaves": 31, "max_bin": 255, "min_data_in_bin": 1, "min_child_weight": 0.3333},
-        **{"use_missing": True, "is_unbalance": False, "scale_pos_weight": 1},
+        "num_leaves": 31,
+        "max_bin": 255,
+        "min_data_in_bin": 1,
+        "min_child_weight": 0.3333,
+        "use_missing": True,
+        "is_unbalance": False,
+        "scale_pos_weight": 1,
     },
 }
 

@@ -161,7 +161,6 @@ def test_models_that_cannot_be_audited():
     cyclic.tree_.children_left[2] = 0
     for model, message in [
         (Model(), "fit it first"),
-        (trees.DecisionTreeRegressor().fit(X, y), "not a classifier"),
         (Model().fit(X, np.c_[y, y]), "several outputs"),
         (cyclic, "cycle"),
     ]:

@@ -4,13 +4,14 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from exactree.cli.inputs import load_data, tree_bytes, tree_from_json, tree_text
 from exactree.cli.output import check_output
 from exactree.cli.rules import dialect_options
-from exactree.data import Dataset
-from exactree.errors import OptionError
+from exactree.data import Dataset, Schema
+from exactree.errors import DataError, OptionError
 from exactree.importers import subjects_of
 from exactree.oracle import Subject
 from exactree.readers.reading import naming
@@ -63,6 +64,16 @@ def _onnx(args: Namespace, content: bytes) -> Sequence[Subject]:
     return onnx_trees.subjects_of(content, data, None, None, args.dialect, options)
 
 
+def _booster_rows(args: Namespace, schema: Schema) -> Dataset:
+    """A booster's target is a number, unless the file names the classes."""
+    try:
+        return load_data(args, schema)
+    except DataError:
+        with suppress(DataError):
+            return load_data(args)
+        raise
+
+
 def _xgboost(args: Namespace, content: bytes) -> Sequence[Subject]:
     from exactree.importers.numeric.xgboost import read_xgboost
 
@@ -73,7 +84,7 @@ def _xgboost(args: Namespace, content: bytes) -> Sequence[Subject]:
         check_output(args, settings)
         settings = tree_text(tree_bytes(settings))
     options = dialect_options(args) | {"settings": settings}
-    return subjects_of(model, load_data(args, model.schema), None, None, args.dialect, options)
+    return subjects_of(model, _booster_rows(args, model.schema), None, None, args.dialect, options)
 
 
 def _lightgbm(args: Namespace, content: bytes) -> Sequence[Subject]:
@@ -81,7 +92,7 @@ def _lightgbm(args: Namespace, content: bytes) -> Sequence[Subject]:
 
     with naming(args.tree):
         model = read_lightgbm(content)
-    data = load_data(args, model.schema)
+    data = _booster_rows(args, model.schema)
     return subjects_of(model, data, None, None, args.dialect, dialect_options(args))
 
 

@@ -10,18 +10,18 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exactree.data import Dataset, Label, Records, Schema, conformed, majority
+from exactree.data import Dataset, Label, Schema, conformed, majority
 from exactree.data.cells import plain
 from exactree.data.schema import default_names
 from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
-from exactree.dialects.sklearn import SKLEARN, with_categories
+from exactree.dialects.sklearn import with_categories
 from exactree.dialects.sklearn_numeric import as_regressor
 from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
 from exactree.importers.sklearn_categories import attributes_of, grouping_of
-from exactree.oracle import Finding, Scope, Subject, Verdict
-from exactree.oracle.noise import Noise
+from exactree.oracle import Finding, Scope, Subject
+from exactree.oracle.figures import broken_findings
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
 from exactree.tree.loading import in_preorder
 from exactree.tree.preprocessing import Preprocessing
@@ -93,7 +93,6 @@ def _nodes(structure: Any, schema: Schema) -> tuple[Node, ...]:
 
 
 def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
-    """A stored NaN or infinity is a fault, or rounding where a row can be lost.  [AUD-3]"""
     thresholds = structure.threshold.clip(max=0)  # +∞ sets known against missing
     thresholds[(structure.feature[:, None] == data.table.categorical).any(axis=1)] = 0
     figures = {
@@ -108,13 +107,7 @@ def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[F
         for node, value in enumerate(values.tolist())
         if not math.isfinite(value)
     }
-    if broken:
-        root = Records.of(data)
-        can_lose = Noise.below(root, SKLEARN.precision).weight >= min(map(data.weight, root.rows))
-        verdict = Verdict.ROUNDING if can_lose else Verdict.VIOLATES
-        for index, node in enumerate(tree.nodes):
-            if node.stated and node.stated.name in broken:
-                yield Finding(verdict, "AUD-3", broken[node.stated.name], tree, index)
+    return broken_findings(tree, data, broken)
 
 
 def schema_of(model: Any) -> Schema:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from exactree.candidate import Split
-from exactree.dialects.numeric import NumericDialect
-from exactree.dialects.numeric.records import numeric
 from exactree.exact import Exact, Rational
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.noise import LARGE, TOO_WIDE
@@ -69,18 +67,17 @@ class Budget:
     priorities: dict[int, Exact] = field(default_factory=dict)
     waiting: dict[int, Waiting] = field(default_factory=dict)
     tolerance: Rational = 0
+    large: Rational | float = LARGE
     reason: str = "this leaf's split gains the tree more"
 
     def note(self, visit: Visit, split: Split) -> None:
         rules, records = visit.rules, visit.records
-        if not isinstance(rules, NumericDialect):
-            error = visit.noise.score(records, rules.criterion)
-        elif rules.by_level:  # [XGB-3]
+        if rules.by_level:  # [XGB-3]
             self.priorities[visit.index] = -visit.depth
             self.reason = "this leaf lies on an earlier level"
             return
-        else:
-            error = 2 * rules.gain.error(split.table, numeric(records).drift)
+        error = visit.noise.score(records, rules.criterion, split)
+        self.large = visit.noise.large(records)
         self.priorities[visit.index] = split.score(rules.criterion) * rules.share(records)
         self.tolerance = max(self.tolerance, error * rules.share(records))
 
@@ -108,8 +105,8 @@ class Budget:
         elif (fault := self._fault(self.waiting, 0)) is not None:
             firm = {i: w for i, w in self.waiting.items() if w.finding.verdict is Verdict.VIOLATES}
             excused = replace(fault, verdict=Verdict.ROUNDING)
-            is_wide = self.tolerance > LARGE and not self.tree.schema.is_numeric
-            if is_wide and (fault.gap is None or fault.gap > LARGE):  # [AUD-11]
+            loss = self.tolerance if fault.gap is None else min(self.tolerance, fault.gap)
+            if float(loss) > self.large:  # [AUD-11]
                 excused = replace(
                     fault, verdict=Verdict.UNDECIDED, message=fault.message + TOO_WIDE
                 )

@@ -1,16 +1,19 @@
 """Checks on what a node says about its records: its label and its stored figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
 from exactree.candidate import Objection, Split
 from exactree.criteria import Criterion
+from exactree.data import Dataset, Records
+from exactree.dialect import Dialect
 from exactree.exact import Exact, Rational, distance, spell
 from exactree.oracle.findings import Finding, Verdict, with_decimal
-from exactree.oracle.noise import TOO_WIDE, is_large
+from exactree.oracle.noise import TOO_WIDE, Noise, is_large
 from exactree.oracle.visit import Visit
-from exactree.tree import Branch, Node, Stated
+from exactree.tree import Branch, Node, Stated, Tree
 from exactree.tree.rounded import Rounded
 from exactree.tree.text import shown, shown_counts
 
@@ -76,24 +79,27 @@ def _figures(visit: Visit, stated: Stated, split: Split | None) -> Iterator[Figu
         yield from _by_class("share", stated.shares, [n and Fraction(n, weight) for n in counts])
     if stated.impurity is not None and records:
         own = records.scaled_counts
-        own = tuple(sorted(filter(None, own))) if criterion.is_symmetric else own
-        yield "impurity", None, stated.impurity, _impurity(criterion, own)
+        if criterion.is_symmetric:
+            true = _impurity(criterion, tuple(sorted(filter(None, own))))
+        else:
+            true = criterion.impurity(own)
+        yield "impurity", None, stated.impurity, true
     if stated.gain is not None and isinstance(node, Branch) and records:
         yield "gain", None, stated.gain, split.score(criterion) if split else 0
 
 
-def _float_error(visit: Visit, what: str) -> tuple[Rational, Rational]:
+def _float_error(visit: Visit, what: str, split: Split | None) -> tuple[Rational, Rational]:
     """How far a figure may be off, and what makes a mass of that.  [AUD-5] [AUD-11]"""
     records, noise, criterion = visit.records, visit.noise, visit.rules.criterion
     if what == "exact count":  # it was never written as a float
         return noise.weight, 1
     if what == "share":
         return noise.share(records), records.weight
-    if what in {"impurity", "gain"}:
-        return (noise.score if what == "gain" else noise.impurity)(
-            records, criterion
-        ), records.weight
-    return noise.weight + 2 * noise.precision * records.weight, 1
+    if what == "impurity":
+        return noise.impurity(records, criterion), records.weight
+    if what == "gain":
+        return noise.score(records, criterion, split), records.weight
+    return noise.total(records), 1
 
 
 def _written(figure: Rational) -> str:
@@ -111,18 +117,19 @@ def _is_near(stored: Rational, true: Exact, precision: Rational) -> bool:
     )
 
 
-def _verdict(visit: Visit, stated: Stated, figure: Figure) -> Verdict:
+def _verdict(visit: Visit, stated: Stated, figure: Figure, split: Split | None) -> Verdict:
     what, _, stored, true = figure
     if what == "number of rows":
         return Verdict.VIOLATES
-    if what in {"share", "impurity"} and _is_near(stored, true, visit.noise.precision):
+    is_share = what in {"share", "impurity"} and visit.tree.schema.classes
+    if is_share and _is_near(stored, true, visit.noise.precision):
         return Verdict.CONFORMS
-    gap, (error, unit) = distance(true, stored), _float_error(visit, what)
+    gap, (error, unit) = distance(true, stored), _float_error(visit, what, split)
     if isinstance(stored, Rounded) and gap <= stored.resolution:
         return Verdict.CONFORMS
     if gap > error + stated.resolution:
         return Verdict.VIOLATES
-    is_wide = visit.noise.weight and is_large((gap - stated.resolution) * unit, visit.records)
+    is_wide = visit.noise.could_hide((gap - stated.resolution) * unit, visit.records)
     return Verdict.UNDECIDED if is_wide else Verdict.CONFORMS
 
 
@@ -131,7 +138,10 @@ def figure_findings(visit: Visit, split: Split | None) -> Iterator[Finding]:
     stated = visit.node.stated or _NOTHING_STATED
     for figure in _figures(visit, stated, split):
         what, label, stored, true = figure
-        if stored == true or (verdict := _verdict(visit, stated, figure)) is Verdict.CONFORMS:
+        if (
+            stored == true
+            or (verdict := _verdict(visit, stated, figure, split)) is Verdict.CONFORMS
+        ):
             continue
         what = what.removeprefix("exact ")
         what += "" if label is None else f" of {shown(visit.tree.schema.classes[label])}"
@@ -139,3 +149,18 @@ def figure_findings(visit: Visit, split: Split | None) -> Iterator[Finding]:
         message += TOO_WIDE * (verdict is Verdict.UNDECIDED)
         yield visit.finding(verdict, Objection("AUD-3", message, gap=distance(true, stored)))
         return
+
+
+def broken_findings(tree: Tree, data: Dataset, broken: Mapping[str, str]) -> Iterator[Finding]:
+    """A stored NaN or infinity is a fault, or rounding where a row can be lost.  [AUD-3]
+
+    `broken` says what is wrong, by the model's own name for the node.
+    """
+    if not broken:
+        return
+    root = Records.of(replace(data, classes=data.classes or (0,)))
+    can_lose = Noise.below(root, Dialect().precision).weight >= min(map(data.weight, root.rows))
+    verdict = Verdict.ROUNDING if can_lose else Verdict.VIOLATES
+    for index, node in enumerate(tree.nodes):
+        if node.stated and node.stated.name and node.stated.name in broken:
+            yield Finding(verdict, "AUD-3", broken[node.stated.name], tree, index)

@@ -34,7 +34,8 @@ def exact_text(value: Exact) -> str:
 def with_decimal(value: Exact) -> str:
     """An exact number, followed by its first digits where they help."""
     exact = simplest(value)
-    if len(str(exact)) > SHOWN_DIGITS and not isinstance(exact, Real):
+    terms = str(exact).split() if isinstance(exact, Real) else [str(exact)]
+    if max(map(len, terms)) > SHOWN_DIGITS:
         return f"~{float(exact):.9g}"
     is_whole = not isinstance(exact, Real) and exact.denominator == 1
     return str(exact) if is_whole else f"{exact} ({float(exact):.6g})"
@@ -96,7 +97,8 @@ class Finding:
         if self.round is not None:
             number, label = self.round
             member = f"round {number}, " + ("" if label is None else f"class {shown(label)}, ")
-        return f"{member}node {name}: {' and '.join(steps) or 'the root'}"
+        name = name if " " in str(name) else f"node {name}"  # LightGBM numbers its leaves apart
+        return f"{member}{name}: {' and '.join(steps) or 'the root'}"
 
     def __str__(self) -> str:
         gap = None if self.gap is None else with_decimal(self.gap)

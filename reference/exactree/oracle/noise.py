@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,7 +12,8 @@ from exactree.candidate import Feature, Objection, Split
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
 from exactree.dialect import Dialect, Search, Selection
-from exactree.dialects.numeric.records import NumericRecords
+from exactree.dialects.numeric.records import NumericRecords, numeric
+from exactree.dialects.numeric.rules import Gain
 from exactree.exact import Rational
 from exactree.exact.logs import Exact
 from exactree.two_stage import winners
@@ -46,6 +48,18 @@ class Noise:
             return cls(precision, 0)
         return cls(precision, 2 * len(parent) * precision * parent.weight)
 
+    def total(self, records: Records) -> Rational:
+        """The error of a stored weight.  [AUD-5]"""
+        return self.weight + 2 * self.precision * records.weight
+
+    def large(self, records: Records) -> Rational | float:
+        """Rounding excuses no more than this of what the whole tree gains.  [AUD-11]"""
+        return LARGE
+
+    def could_hide(self, mass: Exact, records: Records) -> bool:
+        """Whether inexact sums would be the excuse for a large loss.  [AUD-11]"""
+        return bool(self.weight) and is_large(mass, records)
+
     def share(self, records: Records) -> Rational:
         """The error of a class's share of the node.  [AUD-5]"""
         return 2 * (self.precision + Fraction(self.weight, records.weight))
@@ -55,7 +69,7 @@ class Noise:
         slope = _ENTROPY_SLOPE if criterion.impurity is entropy and self.weight else 4
         return slope * (len(records.by_class) + 1) * self.share(records)
 
-    def score(self, records: Records, criterion: Criterion) -> Rational:
+    def score(self, records: Records, criterion: Criterion, split: Split | None = None) -> Rational:
         """A ratio divides by split information, at least the lightest record's share.  [AUD-5]"""
         error = self.impurity(records, criterion)
         if not criterion.is_ratio:
@@ -84,11 +98,34 @@ class Noise:
 
 
 class _NumericNoise(Noise):
-    def score(self, records: Records, criterion: Criterion) -> Rational:
-        """Only the scale of the error: a numeric split has a bound of its own.  [DRIFT-3]"""
-        assert isinstance(records, NumericRecords)
-        error = 8 * Fraction(records.loss.score_error(records.total, records.drift))
-        return error / records.weight if records.loss.is_mean else error
+    """The errors of a numeric tree follow from each node's own drift.  [DRIFT-3]"""
+
+    def total(self, records: Records) -> Rational:
+        drift = numeric(records).drift
+        return Fraction(drift.weight + drift.precision * records.weight)
+
+    def large(self, records: Records) -> Rational | float:
+        """[DRIFT-5]"""
+        summing = numeric(records).summing
+        size = summing.loss_size / (records.data.total_weight if summing.loss.is_mean else 1)
+        return LARGE * size if summing.is_coarse else math.inf
+
+    def could_hide(self, mass: Exact, records: Records) -> bool:
+        if not (own := numeric(records)).summing.is_coarse:
+            return False
+        whole = records.data.total_weight if own.loss.is_mean else own.weight
+        return float(mass) > self.large(records) * whole
+
+    def impurity(self, records: Records, criterion: Criterion) -> Rational:
+        own = numeric(records)
+        error = Fraction(own.loss.score_error(own.total, own.drift))
+        return error / own.weight if own.loss.is_mean else error
+
+    def score(self, records: Records, criterion: Criterion, split: Split | None = None) -> Rational:
+        """With no split, it gives only the scale of the error."""
+        if split is not None and isinstance(criterion, Gain):
+            return criterion.error(split.table, numeric(records).drift)
+        return 8 * self.impurity(records, criterion)
 
 
 def pruning_error(root: Records, dialect: Dialect) -> Rational:

@@ -23,7 +23,8 @@ from exactree.pruning import CostComplexity
 from exactree.recursion import run
 from exactree.splits import candidate_features
 from exactree.stopping import limit_on_gain
-from exactree.tree import Branch, Spread, Stay, Tree, partition
+from exactree.tree import Branch, Spread, Stay, Tree
+from exactree.tree.descent import records_at_nodes
 from exactree.two_stage import stage_one
 
 Outcome = tuple[list[Finding], list[str]]
@@ -106,12 +107,7 @@ class _Pruning:
 
 
 def _reached(tree: Tree, root: NumericRecords) -> list[NumericRecords]:
-    reached = {0: root}
-    for index, node in enumerate(tree.nodes):
-        if isinstance(node, Branch):
-            parts = partition(reached[index], node.test, node.missing)
-            reached.update(zip(node.children, map(numeric, parts), strict=True))
-    return [reached[index] for index in range(tree.node_count)]
+    return [numeric(records) for _, records, _ in records_at_nodes(tree.nested(), root)]
 
 
 def _leaves(tree: Tree, reached: Sequence[NumericRecords]) -> set[frozenset[int]]:

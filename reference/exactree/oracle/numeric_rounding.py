@@ -8,6 +8,7 @@ from exactree.dialect import Dialect
 from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.numeric.records import numeric
 from exactree.oracle.findings import Verdict
+from exactree.oracle.noise import TOO_WIDE
 from exactree.oracle.visit import Visit
 from exactree.stopping import Stop
 
@@ -33,5 +34,9 @@ def weigh_numeric(
         drift = records.drift  # a regression tree with exact sums sees that a node is pure
         is_seen = records.loss.is_mean and not (drift.first or drift.weight or drift.own)
         lasting = lasting if is_seen else None
-    verdict = Verdict.ROUNDING if lasting is None else Verdict.VIOLATES
-    return verdict, _with_gain_lost(lasting or objection, own, rules)
+    found = _with_gain_lost(lasting or objection, own, rules)
+    if found.clause == Stop.PURE.clause:
+        found = replace(found, message="the node is split although its rows are all alike")
+    if lasting is None and visit.noise.could_hide((found.gap or 0) * records.weight, records):
+        return Verdict.UNDECIDED, replace(found, message=found.message + TOO_WIDE)
+    return Verdict.ROUNDING if lasting is None else Verdict.VIOLATES, found

@@ -1,13 +1,14 @@
 """A model's own answers, held to the trees that it exported."""
 
 from collections.abc import Iterator, Sequence
+from math import isnan
 from operator import add
 
 from exactree.data import Label, Table
 from exactree.exact import Rational
 from exactree.oracle.findings import Finding, Verdict
 from exactree.tree import Tree
-from exactree.tree.prediction import arrivals, labels, shares_at
+from exactree.tree.prediction import arrivals, labels, shares_at, values
 from exactree.tree.text import shown
 
 Shares = Sequence[Sequence[float]]
@@ -25,6 +26,17 @@ def mean_shares(trees: Sequence[Tree], table: Table) -> list[list[float]]:
     return totals
 
 
+def _mean_values(
+    trees: Sequence[Tree], table: Table, precision: Rational
+) -> tuple[list[float], list[float]]:
+    """Each row's mean value over numeric trees, and the float error of such a mean."""
+    totals, sizes = [0.0] * len(table), [0.0] * len(table)
+    for tree in trees:
+        own = values(tree, table)
+        totals, sizes = list(map(add, totals, own)), list(map(add, sizes, map(abs, own)))
+    return [total / len(trees) for total in totals], [2 * float(precision) * s for s in sizes]
+
+
 def prediction_findings(
     trees: Sequence[Tree],
     table: Table,
@@ -34,12 +46,12 @@ def prediction_findings(
 ) -> Iterator[Finding]:
     """`predict` and `predict_proba` agree with the trees on each row of a prepared table.
 
-    An ensemble answers with a class of the highest mean share.  [AUD-4]
+    An ensemble answers with a class of the highest mean share, or the mean value.  [AUD-4]
     """
     tree, classes = trees[0], trees[0].schema.classes
     resolution = max(node.stated.resolution if node.stated else 0 for node in tree.nodes)
     error = float(4 * (len(trees) + len(classes)) * precision + 2 * resolution)
-    means = mean_shares(trees, table) if shares is not None or trees[1:] else []
+    means = mean_shares(trees, table) if shares is not None or (trees[1:] and classes) else []
     source = "its trees give" if trees[1:] else "its tree gives"
 
     def finding(wrong: list[int], given: object, expected: object) -> Finding:
@@ -51,6 +63,12 @@ def prediction_findings(
         )
         return Finding(Verdict.VIOLATES, "AUD-4", message, tree, 0 if trees[1:] else node)
 
+    if not classes:
+        numbers, errors = _mean_values(trees, table, precision)
+        gaps = [abs(float(a) - b) for a, b in zip(answers or (), numbers, strict=False)]
+        if wrong := [r for r, gap in enumerate(gaps) if not (gap <= errors[r] or isnan(errors[r]))]:
+            yield finding(wrong, (answers or ())[wrong[0]], numbers[wrong[0]])
+        return
     if answers is not None:
         legal = [[classes[label]] for label in labels(tree, table)]
         if trees[1:]:

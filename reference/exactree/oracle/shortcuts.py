@@ -7,7 +7,7 @@ from exactree.oracle.findings import Finding, Verdict
 
 
 @dataclass
-class Costs:
+class Shortcuts:
     """By shortcut: its costliest node, its number of nodes, and the gain that they lost."""
 
     tallies: dict[tuple[str, str], tuple[Finding, int, float]] = field(default_factory=dict)

@@ -14,12 +14,11 @@ from exactree.oracle.draws import Draw, fairness_findings
 from exactree.oracle.findings import Finding, Verdict, worst
 from exactree.oracle.nearness import in_doubt, near_notes, near_rows
 from exactree.oracle.normals import with_known_normals
-from exactree.oracle.numeric_figures import value_findings
 from exactree.oracle.numeric_pruning import audit_numeric
 from exactree.oracle.predictions import prediction_findings
 from exactree.oracle.pruned import audit_pruned
 from exactree.oracle.report import Report
-from exactree.oracle.shortcuts import Costs
+from exactree.oracle.shortcuts import Shortcuts
 from exactree.oracle.subject import Subject
 from exactree.oracle.sweep import SWEEP
 from exactree.parallel import Observer, Settled, run_each, worker_count
@@ -95,8 +94,9 @@ def _outcomes(subjects: Sequence[Subject], engine: Engine) -> Iterator[_Outcome]
         return
     size = TREES_AT_A_TIME * worker_count(executor) if engine.observer else len(members)
     for start in members[::size]:
-        shared, some = (subjects, readings, engine.alone()), members[start : start + size]
-        for outcome in run_each(executor, _examine_member, shared, some):
+        some = subjects[start : start + size] if engine.observer else subjects
+        shared = some, readings, engine.alone()
+        for outcome in run_each(executor, _examine_member, shared, range(len(some))):
             engine.announce(Settled(outcome.rows))
             yield outcome
 
@@ -106,8 +106,7 @@ def _answer_findings(subjects: Sequence[Subject]) -> Iterator[Finding]:
     if first.predictions is not None or first.shares is not None:
         table = inputs.as_seen(first.tree.preprocessing.prepare(first.data), first.dialect).table
         trees, precision = [subject.tree for subject in subjects], first.dialect.precision
-        check = value_findings if first.tree.schema.is_numeric else prediction_findings
-        for found in check(trees, table, first.predictions, first.shares, precision):
+        for found in prediction_findings(trees, table, first.predictions, first.shares, precision):
             yield found if trees[1:] else replace(found, member=first.member)
 
 
@@ -134,12 +133,12 @@ def audit_subjects(
 ) -> Report:
     """One report on a tree, or on the trees of an ensemble.  [AUD-2]"""
     engine = replace(DEFINITION if definition else SWEEP, observer=observer, executor=executor)
-    first, costs, outcomes = subjects[0], Costs(), []
+    first, shortcuts, outcomes = subjects[0], Shortcuts(), []
     for outcome in _outcomes(subjects, engine):
-        outcomes.append(replace(outcome, findings=costs.without_shortcuts(outcome.findings)))
+        outcomes.append(replace(outcome, findings=shortcuts.without_shortcuts(outcome.findings)))
     events = [event for outcome in outcomes for event in outcome.events]
     findings = [finding for outcome in outcomes for finding in outcome.findings]
-    findings += [*_answer_findings(subjects), *costs.departures()]
+    findings += [*_answer_findings(subjects), *shortcuts.departures()]
     if worst(findings) is not Verdict.VIOLATES:
         findings += fairness_findings([event for event in events if isinstance(event, Draw)])
     return Report(

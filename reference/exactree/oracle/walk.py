@@ -27,10 +27,10 @@ from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.histograms import Histograms
 from exactree.oracle.noise import Noise
 from exactree.oracle.normals import rival_normals
-from exactree.oracle.numeric_figures import numeric_findings
 from exactree.oracle.observed import Observed, observe
 from exactree.oracle.subject import Scope
 from exactree.oracle.sweep import SWEEP
+from exactree.oracle.values import value_findings
 from exactree.oracle.visit import Visit
 from exactree.parallel import (
     Observer,
@@ -119,15 +119,13 @@ def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None
 def _node_findings(
     visit: Visit, parts: list[Records], scope: Scope, budget: Budget | None
 ) -> Iterator[Finding]:
-    node, observed, is_numeric = visit.node, None, isinstance(visit.rules, NumericDialect)
+    node, observed, is_numeric = visit.node, None, visit.tree.schema.is_numeric
     if isinstance(node, Branch):
         observed = observe(node.test, node.missing, visit.records, visit.rules, parts)
     split = observed.split if observed else None
     try:
-        if is_numeric:
-            yield from numeric_findings(visit, split)
-        else:
-            yield from (*figure_findings(visit, split), *label_findings(visit))
+        yield from figure_findings(visit, split)
+        yield from value_findings(visit) if is_numeric else label_findings(visit)
         if scope >= Scope.LIMITS:
             yield from _decision_findings(visit, observed, scope, budget)
     except UndecidedError as error:

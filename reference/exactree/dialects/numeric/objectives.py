@@ -86,6 +86,10 @@ class Objective:
     computed_in: float = DOUBLE
     stored_in: float = SINGLE
 
+    @property
+    def class_count(self) -> int:
+        return 2 if self.derivatives is logistic else self.outputs * (self.outputs > 1)
+
     def gradients(
         self, margins: Sequence[Column], y: Column, w: Column, k: int, spread: Column = ()
     ) -> Gradients:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from exactree.data import Counts, Dataset, Records
-from exactree.dialects.numeric.losses import Drift, Loss
+from exactree.dialects.numeric.losses import Drift, Loss, Newton, Squared
 from exactree.exact import Rational
 
 
@@ -32,6 +32,23 @@ class Summing:
     loss: Loss
     arithmetic: Arithmetic
     rows: Sequence[int]
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether the sums have less than double precision.  [DRIFT-5]"""
+        return self.arithmetic.sums > Arithmetic().sums
+
+    @cached_property
+    def first_size(self) -> float:
+        """Σ|g|, or Σw|y|."""
+        return _over(self.loss.sizes[0], self.rows)
+
+    @cached_property
+    def loss_size(self) -> float:
+        """The scale of the whole tree's loss: Σwy² or Σg²/h, and else Σw|y|."""
+        if isinstance(self.loss, Squared | Newton):
+            return _over(self.loss.lone_scores, self.rows)
+        return self.first_size
 
     @cached_property
     def _is_exact(self) -> list[bool]:

@@ -113,7 +113,6 @@ class NumericDialect(Dialect):
     offset_error: float = 0
     arithmetic: Arithmetic | None = None  # None: as `precision` says
     bins: Bins | None = None
-    by_level: bool = False  # a budget of leaves is spent level by level, and not best first
     scores_root: bool = True  # else the root's own score is taken as 0
     min_root_weight: float = 0  # a tree with no split takes no step if it weighs less
 

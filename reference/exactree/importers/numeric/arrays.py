@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,6 @@ from exactree.data import Attribute, Schema
 from exactree.data.schema import default_names
 from exactree.errors import TreeError
 from exactree.exact import Rational, rational
-from exactree.oracle import Finding, Verdict
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Stated, ToChild, Tree, flatten
 
 
@@ -73,15 +72,12 @@ class Arrays:
 
         return Tree(schema, flatten(0, expand))
 
-    def not_finite_findings(self, tree: Tree) -> Iterator[Finding]:
-        """A stored NaN or infinity is a fault. A leaf's value is left to the walk.  [AUD-3]"""
-        broken = {
+    def not_finite(self) -> dict[str, str]:
+        """By node, a stored NaN or infinity. A leaf's value is left to the walk."""
+        return {
             self.name(index): f"the stored {what} is {value}"
             for what, values in self.figures.items()
             for index, value in enumerate(values)
             if value is not None and not math.isfinite(value)
             if what != "value" or self.left[index] >= 0
         }
-        for index, node in enumerate(tree.nodes if broken else ()):
-            if node.stated and node.stated.name in broken:
-                yield Finding(Verdict.VIOLATES, "AUD-3", broken[node.stated.name], tree, index)

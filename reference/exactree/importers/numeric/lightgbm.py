@@ -29,7 +29,9 @@ from exactree.importers.numeric.rounds import (
     given_margins,
     not_modelled,
     overridden,
+    require_fitted,
     row_weights,
+    training_rows,
 )
 from exactree.oracle import Scope, Subject
 
@@ -102,7 +104,7 @@ def _objective(model: LightGBMModel) -> Objective | None:
     return known.get(model.objective)
 
 
-def _beyond_us(model: LightGBMModel) -> list[str]:
+def _unmodelled(model: LightGBMModel) -> list[str]:
     """What is set in a model and is not modelled.  [BOOST-7]"""
     found = [
         f"the setting {name}={value!r:.60}"
@@ -132,7 +134,12 @@ def _numbers(model: LightGBMModel) -> dict[str, float]:
 
 def _as_named(schema: Schema, X: Any) -> Schema:
     """LightGBM writes an underscore for each space in a name."""
-    names = {str(name).replace(" ", "_"): str(name) for name in getattr(X, "columns", ())}
+    own = (
+        [a.name for a in X.schema.attributes]
+        if isinstance(X, Dataset)
+        else getattr(X, "columns", ())
+    )
+    names = {str(name).replace(" ", "_"): str(name) for name in own}
     attributes = (replace(each, name=names.get(each.name, each.name)) for each in schema.attributes)
     return replace(schema, attributes=tuple(attributes))
 
@@ -265,20 +272,22 @@ def subjects_of(
     """`options` may hold the `base_margin` that it was trained with, as its init_score."""
     options = dict(options)
     base_margin = options.pop("base_margin", None)
-    if hasattr(source, "boosting_type") and not source.__sklearn_is_fitted__():
-        raise TreeError(f"cannot audit this {type(source).__name__}: fit it first")
+    require_fitted(source)
     booster = None if isinstance(source, LightGBMModel) else getattr(source, "booster_", source)
     model = source if booster is None else read_lightgbm(booster.model_to_string(num_iteration=-1))
-    if beyond := _beyond_us(model):
-        return not_modelled("lightgbm", beyond)
+    if unknown := _unmodelled(model):
+        return not_modelled("lightgbm", unknown)
     objective, settings = _objective(model), _numbers(model)
     assert objective is not None
-    classes = tuple(source.classes_.tolist()) if hasattr(source, "classes_") else ()
-    given = conformed(replace(_as_named(model.schema, X), classes=classes), X, y, weights)
+    schema = _as_named(model.schema, X)
+    if is_classifier := hasattr(source, "classes_"):
+        given = conformed(replace(schema, classes=tuple(source.classes_.tolist())), X, y, weights)
+    else:
+        given = training_rows(schema, objective.class_count, X, y, weights)
     if len(given) > settings["bin_construct_sample_cnt"]:
-        beyond = ["bins from a sample of the rows; raise bin_construct_sample_cnt to settle it"]
-        return not_modelled("lightgbm", beyond)
-    given = sklearn_tree.class_weighted(given, source.class_weight if classes else None)
+        unknown = ["bins from a sample of the rows; raise bin_construct_sample_cnt to settle it"]
+        return not_modelled("lightgbm", unknown)
+    given = sklearn_tree.class_weighted(given, source.class_weight if is_classifier else None)
     data = _as_seen(given, objective, bool(settings["use_missing"]))
     if (rules := _binned(data, settings)) is None:
         return not_modelled("lightgbm", [_BUNDLED])
@@ -308,7 +317,7 @@ def subjects_of(
         trees=model.trees,
         starts=starts,
         start_error=error if is_used else 0,
-        classes=classes,
+        classes=given.classes,
         answers=answers,
         scope=Scope.THRESHOLDS if drawn else Scope.ALL,
         unchecked=tuple(map(_DRAWN.format, drawn)),

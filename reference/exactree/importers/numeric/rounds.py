@@ -10,8 +10,9 @@ from functools import cached_property, partial
 from operator import add, sub
 from typing import Any, overload
 
-from exactree.data import Attribute, Dataset, Label, Table
+from exactree.data import Attribute, Dataset, Label, Schema, Table, as_dataset, conformed
 from exactree.data.cells import encode_numbers
+from exactree.data.schema import in_sorted_order
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.dialects.numeric import NumericDialect
@@ -22,6 +23,7 @@ from exactree.dialects.numeric.rules import Fitting
 from exactree.errors import DataError, OptionError, TreeError, UndecidedError
 from exactree.importers.numeric.arrays import Arrays
 from exactree.oracle import Finding, Scope, Subject, Verdict
+from exactree.oracle.figures import broken_findings
 from exactree.tree import Leaf, Tree
 from exactree.tree.prediction import values
 
@@ -31,6 +33,23 @@ def as_measured(data: Dataset, table: Table | None = None, y: Column | None = No
     measured = y or data.measured or list(map(float, data.labels))
     labels, table = [0] * len(data), table or data.table
     return replace(data, table=table, classes=(), labels=labels, measured=measured, target="value")
+
+
+def training_rows(schema: Schema, class_count: int, *given: Any, **settings: bool) -> Dataset:
+    """The rows of a model that numbers its classes, and does not name them.
+
+    Labels that are no such numbers stand for them in sorted order, as in scikit-learn.
+    """
+    try:
+        data = conformed(schema, *given, **settings)
+        labels: Sequence[Any] = sorted(set(data.measured))
+        if len(labels) != class_count or 0 <= labels[0] <= labels[-1] <= class_count - 1:
+            return data
+        labels = [int(label) if label.is_integer() else label for label in labels]
+    except DataError:
+        if not class_count or len(labels := as_dataset(*given).classes) != class_count:
+            raise
+    return conformed(replace(schema, classes=in_sorted_order(set(labels))), *given, **settings)
 
 
 def row_weights(data: Dataset) -> list[float]:
@@ -51,6 +70,11 @@ def overridden(
     if not isinstance(result, NumericDialect) or result.loss != rules.loss:
         raise OptionError("a booster's criterion follows from its objective")
     return result
+
+
+def require_fitted(model: Any) -> None:
+    if hasattr(model, "__sklearn_is_fitted__") and not model.__sklearn_is_fitted__():
+        raise TreeError(f"cannot audit this {type(model).__name__}: fit it first")
 
 
 def not_modelled(name: str, what: Iterable[str]) -> list[Subject]:
@@ -209,7 +233,7 @@ class Rounds(Sequence[Subject]):
         )
 
     def _faults(self, index: int, tree: Tree) -> Iterator[Finding]:
-        yield from self.trees[index].not_finite_findings(tree)
+        yield from broken_findings(tree, self.data, self.trees[index].not_finite())
         if index == 0 and self.wrong_start:
             yield Finding(Verdict.VIOLATES, "BOOST-1", self.wrong_start, tree, 0)
         if index == len(self) - 1 and self._wrong_answer:
@@ -224,7 +248,10 @@ class Rounds(Sequence[Subject]):
     def __getitem__(self, index: slice) -> Sequence[Subject]: ...
     def __getitem__(self, index: int | slice) -> Subject | Sequence[Subject]:
         if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+            members = range(len(self))[index]
+            subjects = [self[each] for each in members]
+            self._before(members.start // self.objective.outputs)  # a worker goes on from here
+            return subjects
         index = range(len(self))[index]
         tree, (number, k) = self._tree(index), divmod(index, self.objective.outputs)
         label = (self.classes[k] if self.classes else k) if self.objective.outputs > 1 else None

@@ -62,7 +62,7 @@ def _objective(model: Any) -> Objective:
     return Objective(objectives.softmax if outputs > 1 else _DERIVATIVES[model.loss], outputs)
 
 
-def _beyond_us(model: Any) -> list[str]:
+def _unmodelled(model: Any) -> list[str]:
     """What is set in a model and is not modelled.  [BOOST-7]"""
     settings = model.get_params(deep=False)
     found = [
@@ -280,8 +280,8 @@ def subjects_of(
     options: Mapping[str, Any],
 ) -> Sequence[Subject]:
     is_hist = hasattr(model, "_predictors")
-    if beyond := _beyond_us(model):
-        return not_modelled("sklearn-hist" if is_hist else "sklearn", beyond)
+    if unknown := _unmodelled(model):
+        return not_modelled("sklearn-hist" if is_hist else "sklearn", unknown)
     data = conformed(sklearn_tree.schema_of(model), X, y, weights, single_precision=not is_hist)
     read = _hist_gradient_boosting if is_hist else _gradient_boosting
     return read(model, data, dialect, options)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from exactree.data import Dataset, Schema, conformed
+from exactree.data import Dataset, Schema
 from exactree.dialect import Dialect
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.bins import Cuts
@@ -27,8 +27,10 @@ from exactree.importers.numeric.rounds import (
     given_margins,
     not_modelled,
     overridden,
+    require_fitted,
     row_weights,
     start_fault,
+    training_rows,
     with_bins,
 )
 from exactree.oracle import Scope, Subject
@@ -55,7 +57,7 @@ class XGBoostModel:
     positive_weight: float
     release: tuple[int, ...]
     trees: Sequence[Arrays] = field(repr=False)
-    beyond_us: Sequence[str] = ()
+    unmodelled: Sequence[str] = ()
 
 
 def _arrays(tree: Mapping[str, Any]) -> Arrays:
@@ -87,7 +89,7 @@ def _model(document: Mapping[str, Any]) -> XGBoostModel:
         or any(int(tree["tree_param"].get("size_leaf_vector", 1)) > 1 for tree in trees),
         "parallel trees": int(forest.get("gbtree_model_param", {}).get("num_parallel_tree", 1)) > 1,
     }
-    beyond = [what for what, applies in cases.items() if applies]
+    unknown = [what for what, applies in cases.items() if applies]
     base_score = singles(list(map(float, shape["base_score"].strip("[]").split(","))))
     return XGBoostModel(
         numeric_schema(learner.get("feature_names") or None, int(shape["num_feature"])),
@@ -97,8 +99,8 @@ def _model(document: Mapping[str, Any]) -> XGBoostModel:
         shape.get("boost_from_average") == "1",
         single(float(objective.get("reg_loss_param", {}).get("scale_pos_weight", 1))),
         tuple(map(int, document["version"])),
-        [] if beyond else list(map(_arrays, trees)),
-        beyond,
+        [] if unknown else list(map(_arrays, trees)),
+        unknown,
     )
 
 
@@ -129,7 +131,7 @@ def _as_seen(data: Dataset, objective: Objective, missing: float) -> Dataset:
     if missing == missing:
         columns = ([math.nan if x == missing else x for x in own] for own in table.columns)
         table = replace(table, columns=tuple(array("d", own) for own in columns))
-    y = singles(data.measured)
+    y = singles(as_measured(data).measured)
     objective.require_targets(y)
     return as_measured(data, table, y)
 
@@ -237,19 +239,18 @@ def subjects_of(
     options = dict(options)
     given, edges, base_margin = (options.pop(n, None) for n in ("settings", "edges", "base_margin"))
     live = None if isinstance(source, XGBoostModel) else source
-    if hasattr(live, "get_booster") and not source.__sklearn_is_fitted__():
-        raise TreeError(f"cannot audit this {type(source).__name__}: fit it first")
+    require_fitted(source)
     booster = source.get_booster() if hasattr(live, "get_booster") else live
     model = source if booster is None else read_xgboost(bytes(booster.save_raw("json")))
-    if model.beyond_us:
-        return not_modelled("xgboost", model.beyond_us)
+    if model.unmodelled:
+        return not_modelled("xgboost", model.unmodelled)
     settings, caveat = xgboost_settings.settings_of(live, booster, given)
-    if beyond := xgboost_settings.beyond_us(settings):
-        return not_modelled("xgboost", beyond)
+    if unknown := xgboost_settings.unmodelled(settings):
+        return not_modelled("xgboost", unknown)
     objective = objective_of(model.objective, model.class_count)
     assert objective is not None
     missing = single(float(settings["missing"]))
-    rows = conformed(model.schema, X, y, weights, single_precision=True)
+    rows = training_rows(model.schema, objective.class_count, X, y, weights, single_precision=True)
     data = _as_seen(rows, objective, missing)
     factors = [model.positive_weight if target == 1 else 1 for target in data.measured]
     w = singles([a * b for a, b in zip(singles(row_weights(data)), factors, strict=True)])
@@ -280,6 +281,7 @@ def subjects_of(
         rules=overridden(rules, dialect, options),
         objective=objective,
         trees=model.trees,
+        classes=rows.classes,
         answers=None if booster is None else _live_answers(booster, data, base_margin),
         typecode="f",
         caveat=caveat,

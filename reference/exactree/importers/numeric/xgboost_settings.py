@@ -119,7 +119,7 @@ def settings_of(live: Any, booster: Any, given: Any) -> tuple[dict[str, Any], st
     return settings, _RELOADED * is_default
 
 
-def beyond_us(settings: Mapping[str, Any]) -> list[str]:
+def unmodelled(settings: Mapping[str, Any]) -> list[str]:
     """What is set and is not modelled.  [BOOST-7]"""
     found = [
         f"the setting {name}={value!r:.60}"
