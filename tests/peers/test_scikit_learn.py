@@ -12,7 +12,7 @@ from exactree.errors import TreeError
 from exactree.importers import subjects_of
 from exactree.pruning import pruning_path, recounted
 from tests import plain
-from tests.outside import module
+from tests.outside import at_least, module
 from tests.strategies import numeric_rows, some_weights
 
 np, bundled, trees = module("numpy"), module("sklearn.datasets"), module("sklearn.tree")
@@ -51,7 +51,7 @@ def test_no_false_alarm_on_real_data(name, criterion, seeds):
 @pytest.mark.clause("SK-5", "STOP-7", "MISS-1")
 @pytest.mark.parametrize("count", full(300, 2000))
 def test_no_false_alarm_on_random_inputs(count):
-    outside.at_least("scikit-learn", (1, 9))
+    at_least("scikit-learn", (1, 9))
     for seed in range(count):
         source = random.Random(seed)
         X, y = numeric_rows(source)
