@@ -16,7 +16,7 @@ from exactree.criteria import CRITERIA, ERROR, GINI, Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
-from exactree.fast import FastSearch, grid, masses, packed, runs, scan
+from exactree.fast import FastSearch, grid, halving, masses, packed, runs
 from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, ToChild, partition
 from proofs.small import data_sets
@@ -29,7 +29,7 @@ SIZES = {
     "as shipped": {},
     "swept": UNPACKED | {(runs, "REMOVAL_COST"): 0},
     "halved": UNPACKED
-    | {(scan, "SWEPT_ROWS"): 0, (runs, "SHIFTED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
+    | {(halving, "SWEPT_ROWS"): 0, (runs, "SHIFTED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
     "grid": UNPACKED | {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
 }
 WATCHED = {

@@ -86,8 +86,8 @@ def test_a_loss_is_the_gain_negated_to_within_e(name):
 @pytest.mark.clause("FAST-8", "FAST-3")
 def test_each_step_of_a_sweep_is_the_gini_loss_to_within_e():
     """For all whole weights, with 3 classes of two records each, moved left in turn: every step
-    gives exactly −Δ times the weight, in doubles it is within E of that, and its ratio of integers
-    differs from it by a constant."""
+    gives exactly −Δ times the weight, in doubles it is within E of that, and its two integers
+    are that gain as a ratio."""
     moves = list(zip([0, 1, 0, 2, 1, 2], positive("w", 6), strict=True))
 
     def counts_of(some):
@@ -103,9 +103,9 @@ def test_each_step_of_a_sweep_is_the_gini_loss_to_within_e():
                 counts = [counts_of(moves[: last + 1]), counts_of(moves[last + 1 :])]
                 gained = sum(totals) * criteria.gain(counts, criteria.gini)
                 assert is_zero(loss.exact + gained)
-                assert is_within_e(node, loss)
-                parent = sum(total**2 for total in totals) / sum(totals)
-                assert is_zero(top.exact / bottom.exact - parent - gained)
+                assert is_nonnegative(sum(totals) - gained)  # and no gain is negative
+                assert is_within_e(node, Number(node, loss.exact, sum(totals), loss.roundings))
+                assert is_zero(top.exact / bottom.exact - gained)
 
 
 @pytest.mark.clause("FAST-3")

@@ -13,7 +13,7 @@ from exactree.criteria import CRITERIA
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
-from exactree.fast import FastSearch, packed, runs, scan
+from exactree.fast import FastSearch, halving, packed, runs
 from exactree.oracle.sweep import Sweep
 from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Grouping, Hyperplane, Normal, Spread, Stay, ToChild, partition
@@ -102,7 +102,7 @@ def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
     source = random.Random(f"{layout} {weights} {classes} {name}")
     is_slow = weights == "long" and name in ("entropy", "gain_ratio")  # exact logarithms
     for turn in range(1 if is_slow else 4):
-        monkeypatch.setattr(scan, "SWEPT_ROWS", 20 * (turn % 2))
+        monkeypatch.setattr(halving, "SWEPT_ROWS", 20 * (turn % 2))
         monkeypatch.setattr(packed, "MAX_ROWS", 255 * (turn // 2))
         root = Records.of(some_data(source, layout, classes, weights))
         assert_only_losers_go(FastSearch.of(root), some_rules(source, CRITERIA[name], root), source)

@@ -1,8 +1,10 @@
 """What the fast search is for: the work that it leaves undone. Work is counted, never timed."""
 
+import math
 import random
 import sys
 from array import array
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,6 +54,13 @@ def scored(monkeypatch):
     for mass, pair in masses.PAIRS.items():
         monkeypatch.setitem(masses.PAIRS, mass, counting(pair))
     return tables
+
+
+def scan_of(loss, keep=lambda *_: 0):
+    """A scan with this loss, the cutoff 0, no limits, and no bound for many classes."""
+    kept = SimpleNamespace(cutoff=0, pair_loss=lambda *_: loss)
+    unused = {"totals": (), "aside": 0, "is_limited": False, "is_hopeless": lambda *_: False}
+    return SimpleNamespace(kept=kept, loss=loss, keep=keep, **unused)
 
 
 def root_of(X, y, weights=None):
@@ -151,10 +160,8 @@ def test_with_nothing_to_discard_each_cut_is_met_once(classes):
             return 0
 
         lines = [Line(0, AXES[0], sides, [range(10)] * classes)]
-        if classes == 2:
-            halving.halve_two_classes(lines, lambda a, b: 0, 0, keep, None)
-        else:
-            halving.halve_many_classes(lines, lambda *_: 0, 0, keep, lambda *_: False)
+        halve = halving.halve_two_classes if classes == 2 else halving.halve_many_classes
+        halve(lines, scan_of(lambda *_: 0, keep))
         assert sorted(met) == [tuple(sum(x <= v for x in s) for s in sides) for v in values[:-1]]
 
 
@@ -182,6 +189,15 @@ def test_doubles_are_kept_in_arrays_and_long_integers_whole(weights):
     made = runs.sort_runs([0, 1, 2], weights, lambda rows: [[c[r] for r in rows] for c in columns])
     assert made.values == [array("d", [0.5, 1.5, 2.5]), sorted(columns[1])]
     assert made.sums(range(4)) == [[0, 1, 2, 4] if weights else range(4)] * 2
+
+
+@pytest.mark.clause("FAST-4")
+@pytest.mark.parametrize(("rows", "is_copied"), [([1, 3], False), ([1, 3, 5], True)])
+def test_a_search_of_a_few_rows_does_not_copy_the_table(rows, is_copied):
+    root = root_of([[i, None if i == 3 else -i] for i in range(16)], [0] * 16)
+    cells = runs.Cells(root.subset({0: rows}))
+    assert bool(cells.raw) == is_copied
+    assert list(cells.gather([1, 0], [3, 1])) == [[math.inf, -1], [3, 1]]
 
 
 def coarse(weights=None):
@@ -266,7 +282,6 @@ def test_a_node_too_large_for_a_grid_leaves_it_to_its_children(monkeypatch):
     children = fast.descend(partition(fast.records, Hyperplane(AXES[3], 29), Stay()))
     assert [node.grid is not None for node in (fast, *children)] == [False, True, True]
     assert all(child.coarse is fast.coarse for child in children)
-    assert all(child.cells is fast.cells for child in [*children, fast.over(fast.records)])
     assert FastSearch.of(fast.records.subset({0: [2, 4]})).grid is None  # it is pure
 
 
@@ -287,7 +302,7 @@ def test_removal_pays_only_for_less_than_a_third(kept, sorted_again, spy):
 def test_a_block_is_halved_only_if_it_holds_a_cut(spy):
     sides, sums = [[0, 3, 4, 7, 9], [1, 2, 5, 6, 8]], [range(6)] * 2
     searches = spy(halving, "bisect_right")
-    halving.halve_two_classes([Line(0, AXES[0], sides, sums)], lambda *_: 0, 0, lambda *_: 0, None)
+    halving.halve_two_classes([Line(0, AXES[0], sides, sums)], scan_of(lambda *_: 0))
     assert len(searches) == 2 * 9  # one in each run, for each of the nine cuts
 
 
@@ -296,5 +311,5 @@ def test_a_block_is_halved_only_if_it_holds_a_cut(spy):
 def test_a_block_of_one_class_has_two_corners(sides, corners):
     seen = []
     line = Line(0, AXES[0], sides, [range(3)] * 2)
-    halving.halve_two_classes([line], lambda *c: seen.append(c) or 1, 0, None, None)
+    halving.halve_two_classes([line], scan_of(lambda *c: seen.append(c) or 1))
     assert len(seen) == len(set(seen)) == corners

@@ -1,7 +1,6 @@
 """Counting instead of sorting, for axes with few distinct values.
 
-A row is one long integer, with a field for each cut of each such axis that holds the row's weight
-if the row lies left of that cut. Adding up a class's rows then counts it at every cut at once.
+A row is one long integer, with its weight in the field of each cut that it lies left of.
 """
 
 import math
@@ -49,16 +48,17 @@ class Grid:
     @staticmethod
     def of(records: Records, coarse: Mapping[int, list[float]]) -> "Grid | None":
         """The grid of a node, if it has coarse axes and is small enough.  [FAST-7]"""
-        typecode, rows = "H" if records.weights is None else "Q", records.rows
+        typecode = "H" if records.weights is None else "Q"
         cuts = [(j, value) for j, values in coarse.items() for value in values[:-1]]
         one, spans, pieces, end = array(typecode, [1]).tobytes(), {}, [], 0
         most = min(MAX_ROWS, MAX_BYTES // len(one) // len(cuts)) if cuts else 0
-        if len(records.by_class) < 2 or len(rows) > most:
+        if len(records.by_class) < 2 or records.size > most:
             return None
+        gather = itemgetter(*(rows := records.rows))
         for j, values in coarse.items():
             spans[j] = slice(end, end := end + (size := len(values) - 1))
             fields = {x: bytes(len(one) * i) + one * (size - i) for i, x in enumerate(values)}
-            pieces.append(map(fields.__getitem__, itemgetter(*rows)(records.data.table.columns[j])))
+            pieces.append(map(fields.__getitem__, gather(records.data.table.columns[j])))
         codes = map(int.from_bytes, map(b"".join, zip(*pieces, strict=True)), repeat(sys.byteorder))
         shift = max(0, sum(records.scaled_counts).bit_length() - 64)
         if (weights := records.weights) is not None:
@@ -81,9 +81,9 @@ class Grid:
         self, sums: list[int], axes: list[int], line_at: Callable[[int], Line], scan: Scan
     ) -> None:
         """Offer the cuts of these axes, best first, confirming each on its line.  [FAST-7]"""
-        cuts, kept, seen, fields = self.cuts, scan.kept, set(), list(map(self.fields, sums))
+        kept, seen, fields = scan.kept, set(), list(map(self.fields, sums))
         spans = [slice(None)] if axes == list(self.spans) else [self.spans[j] for j in axes]
-        cuts = [cut for span in spans for cut in cuts[span]]
+        cuts = [cut for span in spans for cut in self.cuts[span]]
         lefts = [left for span in spans for left in zip(*[f[span] for f in fields], strict=True)]
         totals = [total >> self.shift for total in scan.totals]
         # An ancestor's grid can round a light node's weights to nothing, and then tells nothing.

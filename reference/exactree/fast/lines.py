@@ -3,9 +3,9 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import repeat
-from operator import floordiv, getitem, sub
+from dataclasses import dataclass
+from itertools import chain, repeat
+from operator import add, floordiv, getitem, itemgetter, sub
 from typing import Any
 
 from exactree.candidate import Gap
@@ -36,36 +36,39 @@ class Line:
     def left_of(self, cut: Cut) -> list[int]:
         return list(map(getitem, self.sums, cut))
 
-    def place(self, cut: Cut) -> tuple[int, int]:
-        """A cut's place in the canonical order, by the known rows on its left."""
-        return self.position, sum(cut) - sum(self.cut_after(-math.inf) if self.missing == 0 else ())
+    def place(self, cut: Cut) -> tuple[int, int, int]:
+        """A cut's place in the canonical order, which counts the known rows on its left."""
+        absent = sum(self.cut_after(-math.inf)) if self.missing == 0 else 0
+        return self.position, sum(cut) - absent, self.missing or 0
 
     def gap(self, cut: Cut) -> Gap:
         below = max([run[at - 1] for run, at in zip(self.runs, cut, strict=True) if at])
         above = min([run[at] for run, at in zip(self.runs, cut, strict=True) if at < len(run)])
         return Gap(below, None if above == math.inf else above, self.denominator)
 
-    def known(self) -> "Line":
-        if all(run[-1] < math.inf for run in self.runs):
-            return self
-        return replace(self, runs=[run[: bisect_left(run, math.inf)] for run in self.runs])
+    def _with(self, runs: Sequence[Any], sums: Sequence[Any], missing: int | None) -> "Line":
+        return Line(self.position, self.normal, runs, sums, self.denominator, missing)
 
-    def missing_first(self) -> "Line":
-        runs, sums = [], []
-        for run, upto in zip(self.runs, self.sums, strict=True):
+    def known(self) -> "Line":
+        if max(map(itemgetter(-1), self.runs)) < math.inf:
+            return self
+        return self._with([run[: bisect_left(run, math.inf)] for run in self.runs], self.sums, None)
+
+    def either_way(self) -> list["Line"]:
+        """With the missing rows on the left, and on the right."""
+        runs, sums = [run[:0] for run in self.runs], list(self.sums)
+        for c, (run, upto) in enumerate(zip(self.runs, self.sums, strict=True)):
             known, size = bisect_left(run, math.inf), len(run)
-            runs.append(run[:0])
-            runs[-1].extend([-math.inf] * (size - known))
-            runs[-1] += run[:known]
-            if upto[size] > size:  # else each row weighs 1
-                absent = [weight - upto[known] for weight in upto[known:]]
-                upto = absent + [absent[-1] + weight for weight in upto[1 : known + 1]]
-            sums.append(upto)
-        return replace(self, runs=runs, sums=sums, missing=0)
+            runs[c].extend([-math.inf] * (size - known))
+            runs[c] += run[:known]
+            if known < size < upto[size]:  # else the order of the weights stays
+                *absent, total = map(sub, upto[known:], repeat(upto[known]))
+                sums[c] = [*absent, *map(add, upto[: known + 1], repeat(total))]
+        return [self._with(runs, sums, 0), self._with(self.runs, self.sums, 1)]
 
     def cut_count(self, rules: Dialect, scale: int) -> int:
         """How many cuts are admissible. Those that leave large enough children are consecutive."""
-        values, least = sorted(set().union(*self.runs)), rules.least_weight(scale)
+        values, least = list(dict.fromkeys(sorted(chain(*self.runs)))), rules.least_weight(scale)
 
         def is_enough(low: Cut, high: Cut) -> bool:
             weight = sum(self.left_of(high)) - sum(self.left_of(low))
@@ -82,7 +85,8 @@ class Line:
 
     def is_flat(self) -> bool:
         """Whether every value is seen to hold the classes in the same shares.  [FAST-11]"""
-        if not all(self.runs) or self.runs[0][0] != self.runs[-1][0]:
+        xs, ys = self.runs[0], self.runs[-1]
+        if not all(self.runs) or xs[len(xs) // 2] != ys[len(ys) // 2]:
             return False
         groups, seen = math.gcd(*self.end), set()
         for run, sums in zip(self.runs, self.sums, strict=True):

@@ -4,8 +4,8 @@ Counts are exact integers, so the only errors are the roundings inside these few
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import dist, fsum, hypot, log2, sqrt
-from operator import sub
+from math import dist, fsum, hypot, inf, log2, sqrt
+from operator import mul, sub
 
 from exactree import criteria
 
@@ -66,7 +66,8 @@ def entropy_pair(A: int, B: int) -> Pair:
 
 
 def error_pair(A: int, B: int) -> Pair:
-    return lambda a, b: min(a, b) + min(A - a, B - b) - min(A, B)
+    parent = min(A, B)
+    return lambda a, b: (a if a < b else b) + (A - a if A - a < B - b else B - b) - parent
 
 
 def stays_below(
@@ -106,19 +107,15 @@ def error_rise(before: Sequence[int], block: Sequence[int], after: Sequence[int]
 def gini_steps(
     totals: Sequence[int], records: Iterable[tuple[float, int, int]]
 ) -> Iterator[tuple[float, float, int, int]]:
-    """Each cut's loss and last value on the left, and ΣL²/k + ΣR²/(n − k) as a ratio.  [FAST-8]"""
-    counts, left, right, below = [0] * len(totals), 0, sum(totals), None
-    left_squares, right_squares = 0, sum([total * total for total in totals])
-    parent = right_squares / right
-    for value, label, weight in records:
-        if below is not None and below < value:
-            top, bottom = left_squares * right + right_squares * left, left * right
-            yield parent - top / bottom, below, top, bottom
-        growth = weight * (2 * counts[label] + weight)
-        left_squares += growth
-        right_squares += growth - 2 * weight * totals[label]
-        counts[label] += weight
-        left, right, below = left + weight, right - weight, value
+    """Each cut's loss, its last value on the left, and its gain as two integers.  [FAST-8]"""
+    n, whole, seen = sum(totals), sum(map(mul, totals, totals)), [0] * len(totals)
+    k, own, shared, last = 0, 0, 0, inf  # the left side's weight, ΣL² and ΣLT
+    for value, c, w in records:
+        if last < value:
+            top, bottom = n * (n * own - 2 * k * shared) + k * k * whole, n * k * (n - k)
+            yield -top / bottom, last, top, bottom
+        k, own, shared = k + w, own + w * (2 * seen[c] + w), shared + w * totals[c]
+        seen[c], last = seen[c] + w, value
 
 
 def pair_ratio(change: Pair, weight: int, aside: int) -> Pair:

@@ -6,7 +6,7 @@ A *cell* is a normal and a place in its order. It stands for the cut after that 
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cache
-from operator import truediv
+from operator import mul, sub, truediv
 
 from exactree.candidate import Gap, Split
 from exactree.data import Records
@@ -77,7 +77,7 @@ def highest(fields: int, n: int, d: int, guards: int, width: int) -> tuple[int, 
 
 
 @cache
-def _size_products(n: int) -> list[int]:
+def _products(n: int) -> list[int]:
     return [k * (n - k) for k in range(1, n)]
 
 
@@ -130,8 +130,7 @@ class PackedRows:
         for mask in self._masks(order, n, rules):
             fields = every & spread(mask, width) * (256**width - 1) if mask else every
             tops = highest(fields, n, d, ones << 8 * width - 1, width)
-            figures = [top * top for top in tops] if width == 2 else tops
-            scores = list(map(truediv, figures, _size_products(n)))
+            scores = list(map(truediv, map(mul, tops, tops) if width == 2 else tops, _products(n)))
             best, k = max(allowed := scores[least - 1 : n - least]), least - 2
             places = [k := scores.index(best, k + 1) for _ in range(allowed.count(best))]
             raw, splits = fields.to_bytes(width * len(order), "little"), []
@@ -168,11 +167,9 @@ class PackedRows:
         return Gap(below, above, self.denominators[j]) if is_cut else None
 
     def _split(self, order: bytes, cell: int, gap: Gap, records: Records) -> Split:
-        j, k = divmod(cell, records.size)
-        left, right = [0] * len(records.scaled_counts), list(records.scaled_counts)
+        (j, k), totals = divmod(cell, records.size), records.scaled_counts
+        rows, left = order[cell - k : cell + 1], [0] * len(totals)
         for label in records.by_class:
-            left[label] = order[cell - k : cell + 1].translate(self.members[label]).count(1)
-            right[label] -= left[label]
-        return Split(
-            self.normals[j], gap, (tuple(left), tuple(right)), (k + 1, records.size - k - 1)
-        )
+            left[label] = rows.translate(self.members[label]).count(1)
+        table = tuple(left), tuple(map(sub, totals, left))
+        return Split(self.normals[j], gap, table, (k + 1, records.size - k - 1))

@@ -9,37 +9,41 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from exactree.data import Table
+from exactree.data import Records
 from exactree.data.records import Weights
 
 # The values of some rows, column by column.
 Gather = Callable[[list[int]], Iterable[list[float]]]
 
+# A search of less than one row in this many reads the columns, and does not copy the table.
+COPIED_SHARE = 8
 # Removing a row from a run costs about as much as sorting this many afresh.
 REMOVAL_COST = 3
 # In a shorter run, closing each gap is quicker than joining the pieces between the gaps.
 SHIFTED_LENGTH = 2048
 
 
-def missing_last(values: Iterable[float]) -> list[float]:
+def missing_last(values: list[float]) -> list[float]:
     return [x if x == x else math.inf for x in values]
 
 
 class Cells:
     """A table row by row, so that reading a scattered row misses the cache only once."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.naturals = table, list(range(len(table) + 1))
-        cells = array("d", [0]) * (len(table.columns) * len(table))
-        for j, column in enumerate(table.columns):
-            whole = array("d", missing_last(column)) if j in table.incomplete else column
-            cells[j :: len(table.columns)] = whole
+    def __init__(self, records: Records) -> None:
+        self.table, self.naturals = records.data.table, list(range(records.size + 1))
+        columns = self.table.columns if records.size * COPIED_SHARE > len(self.table) else ()
+        cells = array("d", [0]) * (len(columns) * len(self.table))
+        for j, column in enumerate(columns):
+            cells[j :: len(columns)] = column
         self.raw = cells.tobytes()
 
     def gather(self, axes: Iterable[int], rows: list[int]) -> Iterator[list[float]]:
-        raw, size = self.raw, 8 * len(self.table.columns)
+        raw, columns, size = self.raw, self.table.columns, 8 * len(self.table.columns)
         block = array("d", b"".join([raw[row * size : (row + 1) * size] for row in rows]))
-        return (block[j :: size // 8].tolist() for j in axes)
+        for j in axes:
+            values = block[j :: len(columns)].tolist() or [columns[j][row] for row in rows]
+            yield missing_last(values) if j in self.table.incomplete else values
 
 
 @dataclass(slots=True)

@@ -1,9 +1,6 @@
-"""The search along some lines that hold the same records."""
+"""What is asked of each cut and block, on lines that hold the same records."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from operator import sub
 
@@ -11,23 +8,17 @@ from exactree.candidate import Split
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.fast import masses
-from exactree.fast.halving import halve_many_classes, halve_two_classes
 from exactree.fast.lines import Cut, Line
 from exactree.fast.shortlist import Shortlist
 
-# Under Gini, a line with no more rows than this for each class is swept sooner than it is halved.
-SWEPT_ROWS = 20
-
 
 class Scan:
-    """It divides the node's records, or only those that a line `known` holds."""
+    """It divides the node's records, or only the `part` of them that one line holds."""
 
-    def __init__(
-        self, records: Records, rules: Dialect, kept: Shortlist, known: Line | None = None
-    ):
+    def __init__(self, records: Records, rules: Dialect, kept: Shortlist, part: Line | None = None):
         self.records, self.rules, self.kept = records, rules, kept
-        self.rows, counts = sum(known.end) if known else records.size, records.scaled_counts
-        self.totals = known.left_of(known.end) if known else [counts[c] for c in records.by_class]
+        self.rows, counts = sum(part.end) if part else records.size, records.scaled_counts
+        self.totals = part.left_of(part.end) if part else [counts[c] for c in records.by_class]
         self.weight, self.least_weight = sum(self.totals), rules.least_weight(records.scale)
         self.aside = sum(counts) - self.weight
         self.is_limited = rules.limits_size or kept.frontier is not None
@@ -74,10 +65,8 @@ class Scan:
         """Shortlist a cut if it is a candidate, and return the cutoff."""
         kept, is_cut = self.kept, not self.is_limited or self.reachable(line, cut, cut)
         if is_cut and (self.rules.separates or line.missing == 0):
-            gap = line.gap(cut)
-            is_cut = gap.below > -math.inf and (
-                gap.above is None or self.rules.has_cut(line.normal, gap.below, gap.above)
-            )
+            a, b = (gap := line.gap(cut)).below, gap.above
+            is_cut = a > -math.inf and (b is None or self.rules.has_cut(line.normal, a, b))
         if is_cut:
             kept.add(loss, line.position, partial(self.split, line, cut))
             kept.frontier = kept.frontier and line.place(cut)
@@ -89,56 +78,3 @@ class Scan:
         if 0 < sum(cut) < self.rows and (loss := self.loss(line, cut)) <= self.kept.cutoff:
             self.keep(line, loss, cut)
         return len(self.kept.entries) > held
-
-    def along(self, every: Sequence[Line]) -> None:
-        kept, classes, lines, flat = self.kept, len(self.totals), list[Line](), list[Line]()
-        for line in every:
-            (flat if not kept.ties and line.is_flat() else lines).append(line)
-        if lines and classes == 2:
-            pair = kept.pair_loss(self.totals, self.aside)
-            reachable = self.reachable if self.is_limited else None
-            halve_two_classes(lines, pair, kept.cutoff, self.keep, reachable)
-        elif kept.mass is masses.gini_mass and self.rows <= SWEPT_ROWS * classes:
-            for line in lines:
-                self.sweep(line)
-        elif lines:
-            halve_many_classes(lines, self.loss, kept.cutoff, self.keep, self.is_hopeless)
-        for line in flat if kept.cutoff >= 0 else ():  # the first cut stands for all  [FAST-11]
-            any(self.offer(line, line.cut_after(value)) for value in line.runs[0])
-
-    def sweep(self, line: Line) -> None:
-        """Score every cut, and offer the best first.  [FAST-8]"""
-        kept, held = self.kept, set()
-        steps = masses.gini_steps(self.totals, line.in_order())
-        for loss, value, top, bottom in sorted([step for step in steps if step[0] <= kept.cutoff]):
-            is_new = loss <= kept.cutoff and (kept.ties or Fraction(top, bottom) not in held)
-            if is_new and self.offer(line, line.cut_after(value)):
-                held.add(Fraction(top, bottom))
-
-
-def scan_lines(records: Records, rules: Dialect, kept: Shortlist, lines: list[Line]) -> None:
-    """The rows that a line lacks go to each side in turn, or are set aside.  [MISS-1] [MISS-2]"""
-    whole = [] if records.data.table.incomplete else lines
-    for line in lines if records.data.table.incomplete else ():
-        if (known := line.known()) is line:
-            whole.append(line)
-        elif rules.missing.joins:
-            whole += [line.missing_first(), replace(line, missing=1)]
-        elif any(known.end):
-            Scan(records, rules, kept, known).along([known])
-    if whole:
-        Scan(records, rules, kept).along(whole)
-
-
-def scan_for_first(records: Records, rules: Dialect, kept: Shortlist, lines: list[Line]) -> None:
-    """Shortlist only the first best cut, where the error ties on whole plateaus.  [FAST-1]
-
-    Its losses are exact integers. So one scan can ask for ever lower losses, and a second for ever
-    earlier cuts with the lowest.
-    """
-    margin, kept.margin = kept.margin, -1
-    scan_lines(records, rules, kept, lines)
-    kept.entries.clear()
-    kept.margin, kept.cutoff, kept.frontier = 0, kept.best, (math.inf, 0)
-    scan_lines(records, rules, kept, lines)
-    kept.margin, kept.cutoff, kept.frontier = margin, kept.best + margin, None

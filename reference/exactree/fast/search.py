@@ -12,11 +12,12 @@ from exactree.criteria import GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.fast.grid import Grid, coarse_axes
+from exactree.fast.halving import scan_for_first, scan_lines
 from exactree.fast.lines import Line
 from exactree.fast.masses import error_mass
 from exactree.fast.packed import PackedRows
 from exactree.fast.runs import Cells, ClassRows, Runs, missing_last, sort_runs
-from exactree.fast.scan import Scan, scan_for_first, scan_lines
+from exactree.fast.scan import Scan
 from exactree.fast.shortlist import Shortlist
 from exactree.partitions import cheapest_first, grouping_contenders
 from exactree.splits import Definition
@@ -38,14 +39,12 @@ class FastSearch:
     _runs: dict[int, Any] = field(default_factory=dict)  # by axis, all classes' runs and sums
 
     @staticmethod
-    def of(records: Records, parent: FastSearch | None = None) -> FastSearch:
-        cells = parent.cells if parent else Cells(records.data.table)
-        coarse = parent.coarse if parent else coarse_axes(cells.table)
-        return FastSearch(records, cells, coarse, Grid.of(records, coarse) if coarse else None)
+    def of(records: Records, coarse: Mapping[int, list[float]] | None = None) -> FastSearch:
+        coarse = coarse_axes(records.data.table) if coarse is None else coarse
+        return FastSearch(records, Cells(records), coarse, Grid.of(records, coarse))
 
     def over(self, records: Records) -> FastSearch:
-        is_same = records.data.table is self.cells.table
-        return FastSearch(records, self.cells if is_same else Cells(records.data.table), {}, None)
+        return FastSearch.of(records, {})
 
     def contenders(
         self,
@@ -138,7 +137,8 @@ class FastSearch:
         along = along or normal.project(table, records.rows if axis is None else ())
 
         def alone(rows: list[int]) -> list[list[float]]:
-            return [missing_last(map(along.values.__getitem__, rows))]
+            values = [along.values[row] for row in rows]
+            return [missing_last(values) if table.incomplete else values]
 
         by_class = [sort_runs(rows, records.weights, alone) for rows in records.by_class.values()]
         ((runs, sums),) = self._by_column(by_class)
@@ -154,7 +154,7 @@ class FastSearch:
         """A class that stays whole is reused, and one in two parts subtracted from.  [FAST-4]"""
         is_reweighted = any(part.weights is not self.records.weights for part in parts)
         if is_reweighted or (self.coarse and not self.grid):
-            return [FastSearch.of(part, self) for part in parts]
+            return [FastSearch.of(part, self.coarse) for part in parts]
         shared = self.cells, self.coarse, self.grid, self.packed, self.order
         children = [FastSearch(part, *shared) for part in parts]
         for label, whole in self.classes.items() if self._runs else ():

@@ -27,19 +27,17 @@ class Shortlist:
     ties: bool = True  # else a candidate that only equals an earlier one is not wanted
     best: float = math.inf
     cutoff: float = math.inf
-    frontier: tuple[float, int] | None = None  # if set, no later cut than the last kept is wanted
+    frontier: tuple[float, ...] | None = None  # if set, no later cut than the last kept is wanted
     entries: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
 
     @staticmethod
-    def at(
-        records: Records, criterion: Criterion, slack: float, extra: int = 0
-    ) -> "Shortlist | None":
+    def at(records: Records, by: Criterion, slack: float, extra: int = 0) -> "Shortlist | None":
         """The list for a node, with some extra error; or None where no bound is proved."""
-        mass, weight = masses.MASSES.get(criterion.impurity), sum(records.scaled_counts)
+        mass, weight = masses.MASSES.get(by.impurity), sum(records.scaled_counts)
         if mass is None or weight > MAX_WEIGHT:
             return None
         error, weights = masses.mass_error(weight) + extra, records.weights
-        if not criterion.is_ratio:
+        if not by.is_ratio:
             return Shortlist(mass, False, error, 2 * error + slack * weight)
         # A split's mass is at least the weight of its lighter side.
         lightest = 1 if weights is None else min(map(weights.__getitem__, records.rows))
