@@ -230,11 +230,6 @@ class Pruner(ABC):
         return False
 
     @property
-    def is_local(self) -> bool:
-        """Whether each node's fate follows from its own subtree alone."""
-        return True
-
-    @property
     def draws_rows(self) -> bool:
         """Whether the result depends on a random division of the rows."""
         return False

@@ -9,8 +9,12 @@ import pytest
 import exactree as et
 from exactree import datasets
 from exactree.builder import build_tree, cut, leaf
+from exactree.data import Records
 from exactree.errors import DataError, TreeError
+from exactree.importers import subjects_of
 from exactree.oracle import Scope, Subject, audit_subjects
+from exactree.oracle.noise import Noise
+from exactree.tree import Hyperplane, Normal, Spread, partition
 from tests import outside
 from tests.oracle.test_draws import clauses
 
@@ -174,3 +178,34 @@ def test_an_unusual_subclass_gets_a_clear_error(wine, trees):
     for model in (Own().fit(*wine), lacking):
         with pytest.raises(TreeError, match="cannot read this"):
             et.audit(model, *wine)
+
+
+@pytest.mark.clause("IMPORT-2", "DRAW-3")
+def test_a_forest_whose_samples_are_not_fair(forests):
+    X, y = [[row] for row in range(30)], [0] * 15 + [1] * 15
+    for settings in ({}, {"max_samples": 0.55}, {"max_samples": 12}):
+        model = forests.RandomForestClassifier(40, random_state=0, **settings).fit(X, y)
+        assert et.audit(model, X, y).verdict == "conforms"
+    assert "drew 12 rows, and not 20" in str(et.audit(model.set_params(max_samples=20), X, y))
+    model = forests.RandomForestClassifier(40, random_state=0).fit(X, y)
+    model.estimators_ = model.estimators_[:1] * 40  # as if every tree had the same seed
+    assert clauses(et.audit(model, X, y)) == [("violates", "IMPORT-2")]
+
+
+@pytest.mark.clause("DRAW-3")
+@pytest.mark.parametrize("splitter", ["best", "random"])
+def test_a_leaf_that_looked_pure_is_no_sign_of_an_unfair_draw(splitter, trees):
+    """In doubles 10¹⁶ + 1 is 10¹⁶, so the light row is lost."""
+    X, y, weights = [[0, 0, 5, 5], [1, 1, 5, 5]], [0, 1], [1, 1e16]
+    model = trees.DecisionTreeClassifier(splitter=splitter, max_features=3).fit(X, y, weights)
+    (subject,) = subjects_of(model, X, y, weights, None, {})
+    assert audit_subjects([subject] * 50).verdict == "rounding"
+
+
+@pytest.mark.clause("AUD-5", "MISS-3")
+def test_whole_rows_that_arrive_in_thirds_have_a_float_error():
+    X, y = [[0], [1], [1], [None]], [0, 1, 1, 0]
+    parent = Records.of(et.as_dataset(X, y))
+    child, _ = partition(parent, Hyperplane(Normal.along(0), 0), Spread())
+    noise = Noise.below(parent, Fraction(1, 2**52))
+    assert (noise.weight, noise.at(child).weight) == (0, 2 * 2 * Fraction(4, 3) / 2**52)

@@ -11,7 +11,7 @@ import pytest
 import exactree as et
 from exactree.builder import build_tree, cut, leaf
 from exactree.oracle import Subject, audit_subjects
-from exactree.oracle.draws import chance_of_missing
+from exactree.oracle.fairness import chance_of_missing
 
 
 def mass(labels):

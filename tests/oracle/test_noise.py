@@ -8,9 +8,7 @@ import pytest
 import exactree as et
 from exactree.criteria import ENTROPY, GAIN_RATIO, GINI
 from exactree.data import Records
-from exactree.dialect import Dialect
-from exactree.oracle.noise import Noise, WithLeeway, pruning_error
-from exactree.splits import Definition
+from exactree.oracle.noise import Noise, pruning_error
 from exactree.tree import Leaf, Stated
 from tests.oracle.test_audit import cut, outcome, tree_of
 
@@ -68,21 +66,6 @@ def test_each_limit_moves_by_its_error(way):
     assert nudged().min_gain == nudged().min_weighted_gain == 0
     assert nudged(zero_gain=False).min_gain == way * GAIN
     assert nudged(min_leaf_weight=U).min_leaf_weight == max(moved(U), 0)
-
-
-def test_a_selection_with_leeway_passes_on_the_error_of_a_sum():
-    class Echo:
-        def winners(self, *arguments, ties):
-            return *arguments, ties
-
-        def objection(self, *arguments):
-            return arguments
-
-    cautious, search, rules = WithLeeway(Echo(), U), Definition(NODE), Dialect(criterion=ENTROPY)
-    passed = search, [0], Dialect(criterion=ENTROPY, leeway=DELTA, selection=cautious.selection)
-    assert cautious.winners(search, [0], rules) == (*passed, True)
-    assert cautious.winners(search, [0], rules, ties=False) == (*passed, False)
-    assert cautious.objection("split", search, [0], rules) == ("split", *passed)
 
 
 SUM = DELTA + 2 * U * 5

@@ -88,7 +88,7 @@ def test_the_pass_follows_its_clause(seed):
 def test_what_the_audit_needs_to_know():
     assert ComplexityParameter(1).nudged(2) == ComplexityParameter(3)
     assert ComplexityParameter(1, 5).nudged(2) == ComplexityParameter(3, 7)
-    assert (ComplexityParameter().clause, ComplexityParameter().is_local) == ("RPART-7", False)
+    assert ComplexityParameter().clause == "RPART-7"
 
 
 def test_a_multiway_tree_is_refused():

@@ -126,7 +126,7 @@ def test_a_turn_finds_the_diagonal_even_where_it_saves_nothing():
 @pytest.mark.clause("AUD-9")
 def test_what_the_audit_needs_to_know():
     pruner = Refined(alpha=2, cv_folds=3)
-    assert (pruner.clause, pruner.moves_splits, pruner.is_local) == ("TSDT-3", True, False)
+    assert (pruner.clause, pruner.moves_splits) == ("TSDT-3", True)
     assert pruner.keeping_normals() == CostComplexity(alpha=2, cv_folds=3)
 
 

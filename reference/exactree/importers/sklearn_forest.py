@@ -1,10 +1,12 @@
 """A fitted scikit-learn forest: each tree, on the weights that it was grown with."""
 
 import copy
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from numbers import Integral
 from typing import Any
 
 from exactree.data import Dataset, Records, conformed
@@ -12,6 +14,7 @@ from exactree.dialect import Dialect
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
 from exactree.oracle import Subject
+from exactree.oracle.fairness import unevenly_drawn
 from exactree.oracle.findings import Finding, Verdict
 
 _CHANGED = "; did the rows, or max_samples, change between its warm starts?"
@@ -77,6 +80,34 @@ def _standalone(member: Any, forest: Any) -> Any:
     return tree
 
 
+def _sample_sizes(forest: Any, rows: int, weight: float) -> range:
+    """Releases round a share in different ways, and take it of the rows or of their weight."""
+    if forest.max_samples is None or isinstance(forest.max_samples, Integral):
+        return range(size := int(forest.max_samples or rows), size + 1)
+    size = int(forest.max_samples * weight)
+    return range(max(size, 1), size + 2)
+
+
+def _faults(forest: Any, rows: int) -> Iterator[str]:
+    """The forest has as many trees as it says, on fair samples of the right size.  [IMPORT-2]"""
+    if len(forest.estimators_) != forest.n_estimators and not forest.warm_start:
+        yield f"the forest has {len(forest.estimators_):,} trees, and not {forest.n_estimators:,}"
+    if not forest.bootstrap:
+        return
+    by = getattr(forest, "_sample_weight", None)
+    weights, counts = [1.0] * rows if by is None else by.tolist(), Counter[int]()
+    whole = math.fsum(weights)
+    sizes = _sample_sizes(forest, rows, rows if by is None else by.sum())
+    for member, sample in enumerate(forest.estimators_samples_):
+        if len(sample) not in sizes and not forest.warm_start:
+            yield f"tree {member} drew {len(sample):,} rows, and not {sizes[0]:,}"
+            return
+        counts.update(sample.tolist())
+    if (row := unevenly_drawn(counts, counts.total(), [w / whole for w in weights])) is not None:
+        fair = counts.total() * weights[row] / whole
+        yield f"row {row + 1} was drawn {counts[row]:,} times; fair draws give about {fair:,.0f}"
+
+
 def subjects_of(
     forest: Any,
     X: Any,
@@ -96,8 +127,6 @@ def subjects_of(
         subject = sklearn_tree.member_of(_standalone(member, forest), rows, dialect, options)
         subjects.append(replace(subject, member=len(subjects)))
     first = sklearn_tree.with_answers(subjects[0], forest)
-    if len(subjects) != forest.n_estimators and not forest.warm_start:
-        message = f"the forest has {len(subjects):,} trees, and not {forest.n_estimators:,}"
-        miscount = Finding(Verdict.VIOLATES, "IMPORT-2", message, first.tree, 0)
-        first = replace(first, faults=(*first.faults, miscount))
-    return [first, *subjects[1:]]
+    messages = _faults(forest, len(data))
+    faults = [Finding(Verdict.VIOLATES, "IMPORT-2", each, first.tree, 0) for each in messages]
+    return [replace(first, faults=(*first.faults, *faults)), *subjects[1:]]

@@ -1,35 +1,16 @@
 """Learners that draw some columns at each node, and perhaps a threshold on each."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
 
 from exactree.candidate import Feature, Objection, Split, beaten_by, optimal
 from exactree.dialect import Dialect
-from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.fairness import Draw, chance_of_missing
 from exactree.oracle.sweep import Sweep
 from exactree.oracle.visit import Visit
-from exactree.stopping import limit_on_gain
-from exactree.tree import Normal, Tree
+from exactree.stopping import limit_on_gain, limit_on_node
+from exactree.tree import Normal
 from exactree.two_stage import winners
-
-# Draws that are less likely than this, over a whole model, were not fair.
-LEAST_CHANCE = 1e-9
-# Each bet is a power t, and the fewest rows of the nodes that it is made on.
-_BETS = list(product((1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (1, 16, 128)))
-
-
-@dataclass(frozen=True, slots=True)
-class Draw:
-    """The event for a node that drew its columns: which, or else how likely so poor a draw is."""
-
-    tree: Tree
-    node: int
-    offered: tuple[int, ...] | None
-    chance: float = 1
-    rows: int = 0
 
 
 def column_of(feature: Feature) -> int | None:
@@ -126,18 +107,25 @@ def _offers(
             yield None, chance or 1.0
 
 
-def chance_of_missing(chances: Sequence[float], size: int) -> float:
-    """The mean, over all draws of `size` columns, of the product of their chances.  [DRAW-3]"""
-    means = [1.0] + [0.0] * size
-    for n, chance in enumerate(chances, 1):
-        for k in range(min(n, size), 0, -1):
-            means[k] = (means[k] * (n - k) + means[k - 1] * chance * k) / n
-    return means[size]
-
-
 def varies(visit: Visit, feature: Feature) -> bool:
     column = visit.records.data.table.columns[column_of(feature) or 0]
     return len({x if (x := column[row]) == x else None for row in visit.records.rows}) > 1
+
+
+def _announce_chance(
+    visit: Visit, own: Split | None, features: Sequence[Feature], chances: list[float]
+) -> None:
+    """What float error could have stopped or kept out is no sign of an unfair draw.  [DRAW-3]"""
+    records, rules = visit.records, visit.rules
+    if own is None or rules.min_leaf_weight:
+        raised = visit.noise.nudged(rules, records, 1)
+        if own is None and limit_on_node(records, visit.depth, raised):
+            return
+        if rules.min_leaf_weight:
+            chances = [chance for _, chance in _offers(visit, own, features, raised)]
+    # A node that no draw explains has a finding of its own.
+    if chance := chance_of_missing(chances, min(draw_size(visit), len(chances))):
+        visit.engine.announce(Draw(visit.tree, None, chance, len(records)))
 
 
 def draw_objection(
@@ -146,8 +134,7 @@ def draw_objection(
     """A split, or a leaf, is legal if some draw explains it.  [DRAW-2] [DRAW-4]"""
     offers, size = list(_offers(visit, own, features, rules)), draw_size(visit)
     if rules is visit.rules and (own is not None or rules.max_leaves is None):
-        chance = chance_of_missing([chance for _, chance in offers], min(size, len(offers)))
-        visit.engine.announce(Draw(visit.tree, visit.index, None, chance, len(visit.records)))
+        _announce_chance(visit, own, features, [chance for _, chance in offers])
     winning = [offer for offer, _ in offers if offer is not None]
     spare = max(len(features) - size, 0)  # so many columns can stay out of a draw
     if own is None and rules.draws_past_constants and winning:
@@ -164,39 +151,3 @@ def draw_objection(
     return Objection(
         "DRAW-2", f"no draw explains this split: {count} have a better one", least, gap
     )
-
-
-def _log_tail(count: int, trials: int, share: float) -> float:
-    """Chernoff's bound on the log of the chance of a count so far from its mean."""
-    pairs = ((count, share), (trials - count, 1 - share))
-    return -sum(n * math.log(n / (trials * p)) for n, p in pairs if n)
-
-
-def fairness_findings(draws: Sequence[Draw]) -> Iterator[Finding]:
-    """Over a whole model, fair draws would seldom be so poor, or so uneven.  [DRAW-3]"""
-    if not draws:
-        return
-    tree = draws[0].tree
-    logs = [(math.log(max(d.chance, 1e-300)), d.rows) for d in draws if not d.offered]
-    # Each product of (1 − t)·p^−t has a mean of at most 1, however the tree went on to grow.
-    evidence = max(
-        sum([math.log(1 - t) - t * log for log, rows in logs if rows >= fewest])
-        for t, fewest in _BETS
-    )
-    if (log_chance := math.log(len(_BETS)) - evidence) < math.log(LEAST_CHANCE):
-        message = (
-            f"over {len(logs):,} nodes, fair draws would miss so many better splits with a "
-            f"chance below 1e{math.ceil(log_chance / math.log(10))}"
-        )
-        yield Finding(Verdict.VIOLATES, "DRAW-3", message, tree, 0)
-    stated, width = [d.offered for d in draws if d.offered], len(tree.attributes)
-    counts = Counter(column for offered in stated for column in offered)
-    for column in range(width) if stated and len(stated[0]) < width else ():
-        share = len(stated[0]) / width
-        if _log_tail(counts[column], len(stated), share) < math.log(LEAST_CHANCE / (2 * width)):
-            message = (
-                f"column {tree.attributes[column].name!r} was drawn at {counts[column]:,} of "
-                f"{len(stated):,} nodes, where fair draws give about {share * len(stated):,.0f}"
-            )
-            yield Finding(Verdict.VIOLATES, "DRAW-3", message, tree, 0)
-            return

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from exactree.candidate import Feature, Objection, Split
+from exactree.candidate import Split
 from exactree.criteria import Criterion, entropy
 from exactree.data import Records
-from exactree.dialect import Dialect, Search, Selection
+from exactree.dialect import Dialect
 from exactree.dialects.numeric.records import NumericRecords, numeric
 from exactree.dialects.numeric.rules import Gain
 from exactree.exact import Rational
 from exactree.exact.logs import Exact
-from exactree.two_stage import winners
 
 # Near zero, p·log₂p changes up to this many times faster than p, at any precision in use.
 _ENTROPY_SLOPE = 64
@@ -47,6 +45,10 @@ class Noise:
         if is_dyadic and sum(parent.scaled_counts) * precision.numerator <= precision.denominator:
             return cls(precision, 0)
         return cls(precision, 2 * len(parent) * precision * parent.weight)
+
+    def at(self, child: Records) -> Noise:
+        """Whole rows at the parent may reach a child in fractions.  [AUD-5] [MISS-3]"""
+        return self if self.weight else self.below(child, self.precision)
 
     def total(self, records: Records) -> Rational:
         """The error of a stored weight.  [AUD-5]"""
@@ -133,28 +135,3 @@ def pruning_error(root: Records, dialect: Dialect) -> Rational:
     has_fractions = dialect.missing.spreads and root.data.table.incomplete
     is_exact = not has_fractions and not Noise.below(root, dialect.precision).weight
     return dialect.precision * (64 if is_exact else 64 + 2 * len(root))
-
-
-@dataclass(frozen=True, slots=True)
-class WithLeeway:
-    """A selection whose own limits on weight are raised by their float error.  [AUD-5]"""
-
-    selection: Selection
-    precision: Rational
-
-    def _raised(self, search: Search, rules: Dialect) -> Dialect:
-        return replace(
-            rules,
-            selection=self.selection,
-            leeway=Noise.below(search.records, self.precision).weight,
-        )
-
-    def winners(
-        self, search: Search, features: Sequence[Feature], rules: Dialect, *, ties: bool = True
-    ) -> list[Split]:
-        return winners(search, features, self._raised(search, rules), ties=ties)
-
-    def objection(
-        self, split: Split, search: Search, features: Sequence[Feature], rules: Dialect
-    ) -> Objection | None:
-        return self.selection.objection(split, search, features, self._raised(search, rules))

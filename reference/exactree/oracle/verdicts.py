@@ -10,7 +10,7 @@ from exactree.dialect import Engine
 from exactree.dialects.numeric import NumericDialect
 from exactree.oracle import inputs
 from exactree.oracle.bins import Binned, edge_findings, share_lost, with_bins
-from exactree.oracle.draws import Draw, fairness_findings
+from exactree.oracle.fairness import Draw, fairness_findings
 from exactree.oracle.findings import Finding, Verdict, worst
 from exactree.oracle.nearness import in_doubt, near_notes, near_rows
 from exactree.oracle.normals import with_known_normals

@@ -22,6 +22,7 @@ from exactree.oracle.decisions import (
     stop_before_search,
     weigh,
 )
+from exactree.oracle.fairness import Draw
 from exactree.oracle.figures import figure_findings, label_findings
 from exactree.oracle.findings import Finding, Verdict
 from exactree.oracle.histograms import Histograms
@@ -107,7 +108,7 @@ def _rivals(visit: Visit, split: Split | None) -> tuple[Sequence[Feature] | None
     normals, is_other = rival_normals(visit)
     features = draws.among_offered(visit, candidate_features(normals, visit.records))
     if (offered := draws.offered_at(visit)) is not None:
-        visit.engine.announce(draws.Draw(visit.tree, visit.index, offered))
+        visit.engine.announce(Draw(visit.tree, offered))
     if visit.rules.edges is not None:
         seen = [split.feature] if split and draws.is_unknown(visit) else features
         note_binning(visit, split, seen)
@@ -168,7 +169,10 @@ class _Walk:
         if not isinstance(node, Branch) or not records:
             return []
         noise = Noise.below(records, noise.precision)
-        places = [_Place(child, depth + 1, records.scaled_counts, noise) for child in node.children]
+        places = [
+            _Place(child, depth + 1, records.scaled_counts, noise.at(part))
+            for child, part in zip(node.children, parts, strict=True)
+        ]
         return list(zip(search.descend(parts), places, strict=True))
 
     def below(

@@ -87,7 +87,3 @@ class ComplexityParameter(Pruner):
     @property
     def clause(self) -> str:
         return "RPART-7"
-
-    @property
-    def is_local(self) -> bool:
-        return False

@@ -161,7 +161,3 @@ class Refined(CostComplexity):
     @property
     def moves_splits(self) -> bool:
         return True
-
-    @property
-    def is_local(self) -> bool:
-        return False

@@ -93,9 +93,7 @@ class LegalSplits:
         legal = self._under(place, rules)
         if self.leniency == "none" or len(records.by_class) < 2:
             return legal
-        # Whole rows at the parent may arrive here in fractions.
-        noises = (Noise.below(each, rules.precision) for each in (place.parent, records))
-        noise = max(noises, key=lambda noise: noise.weight)
+        noise = Noise.below(place.parent, rules.precision).at(records)
         error = noise.score(records, rules.criterion)
         is_too_large = self.leniency == "small" and is_large(error * records.weight, records)
         self.met_large_error |= is_too_large
