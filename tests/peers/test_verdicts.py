@@ -25,6 +25,7 @@ def smallest(result):
 
 @pytest.mark.parametrize("examples", [100, pytest.param(5000, marks=pytest.mark.thorough)])
 def test_current_sklearn_passes_with_nothing_worse_than_rounding(examples):
+    outside.at_least("scikit-learn", (1, 9))
     result = check("sklearn", "sklearn", examples=examples)
     assert result.ok
     assert not result.departures
@@ -61,6 +62,7 @@ def test_old_sklearn_is_caught_on_missing_values_with_no_hint():
 
 @pytest.mark.clause("KIT-3")
 def test_sklearn_may_come_in_any_wrapping():
+    outside.at_least("scikit-learn", (1, 9))
     tree = outside.module("sklearn.tree").DecisionTreeClassifier
     pipeline = outside.module("sklearn.pipeline").make_pipeline(tree())
     forest = outside.module("sklearn.ensemble").RandomForestClassifier(2)

@@ -121,6 +121,7 @@ def test_a_command_may_be_a_regressor(second, status):
 
 @pytest.mark.parametrize("examples", [20, pytest.param(1000, marks=pytest.mark.thorough)])
 def test_scikit_learns_regression_tree_passes(examples):
+    outside.at_least("scikit-learn", (1, 9))
     tree = outside.module("sklearn.tree").DecisionTreeRegressor()
     assert {"criterion", "missing"} <= set(check_learner(tree, examples=examples).supports)
 

@@ -23,12 +23,12 @@ from exactree.testing.failures import past_failures, save_failures
 from exactree.testing.generation import MAX_ROWS
 from exactree.testing.isolation import Isolated
 from exactree.testing.learner import TIMEOUT
+from exactree.testing.misbehaviour import HANG, Misbehaviour, interruptible
 from exactree.testing.replay import replay_line
 from exactree.testing.results import Fault, Interrupted, LearnerError, Result
-from exactree.testing.search import Search
-from exactree.testing.trial import Trial, is_allowed, known_names, plain_case
+from exactree.testing.search import InputSearch
+from exactree.testing.support import SupportTrial, is_allowed, known_names, plain_case
 from exactree.testing.variation import VARIABLE
-from exactree.testing.watching import HANG, Misbehaviour, interruptible
 
 EXAMPLES = 1000
 ALPHA = 0.0625  # for a learner that prunes by cost-complexity, on an input with no α of its own
@@ -40,7 +40,7 @@ _OUTGROWN = "past failures that need what the learner does not support"
 class _Check:
     """One run: what the user asked for, and what has been found so far."""
 
-    search: Search
+    search: InputSearch
     supports: set[str]
     without: set[str]
     examples: int
@@ -54,7 +54,7 @@ class _Check:
     rules: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
 
-    def _start(self) -> Trial | None:
+    def _start(self) -> SupportTrial | None:
         """Fit the plainest input, and see what else the learner takes."""
         examiner, named = self.search.examiner, self.search.dialect
         try:
@@ -82,7 +82,7 @@ class _Check:
             return None
         # The number of columns drawn may follow the width, so the first input's says little.
         self.rules = tuple(rule for rule in first.rules if not rule.startswith("max_features="))
-        return Trial(examiner, first, first.subject.dialect, first.model, self.unchecked)
+        return SupportTrial(examiner, first, first.subject.dialect, first.model, self.unchecked)
 
     def run(self, past: Sequence[Case]) -> list[Fault]:
         search, examiner = self.search, self.search.examiner
@@ -211,7 +211,7 @@ def check_learner(
     given |= {"timeout": timeout != TIMEOUT and timeout, "strict": strict}
     given |= {"isolate": isinstance(subject, Isolated)}
     arguments = {name: value for name, value in given.items() if value} | fixed
-    search = Search(
+    search = InputSearch(
         Examiner(subject, dialect, fixed),
         resolve(dialect or "cart", **as_options(fixed)),
         lambda fault: any(entry.covers(fault) for entry in listed),

@@ -9,10 +9,10 @@ from typing import Any
 from exactree.dialects.options import CONVENTIONS
 from exactree.errors import OptionError
 from exactree.testing.laws import LAWS
+from exactree.testing.misbehaviour import CRASH, GARBAGE, HANG
 from exactree.testing.results import Fault
-from exactree.testing.search import SHRINK_SECONDS, Input, Search
-from exactree.testing.trial import is_allowed
-from exactree.testing.watching import CRASH, GARBAGE, HANG
+from exactree.testing.search import SHRINK_SECONDS, Input, InputSearch
+from exactree.testing.support import is_allowed
 
 _TWO_CLASSES = {"without": ["multiclass"]}
 _FURTHER_WITNESSES = 5
@@ -23,7 +23,7 @@ def _input(fault: Fault) -> Input:
 
 
 def explaining_conventions(
-    search: Search, failures: Sequence[Fault], is_failure: Callable[[Fault], bool]
+    search: InputSearch, failures: Sequence[Fault], is_failure: Callable[[Fault], bool]
 ) -> dict[str, Any]:
     """Options that leave no failure, on the inputs that failed or on those that passed.
 

@@ -19,8 +19,8 @@ from exactree.importers.numeric.sklearn_boosting import is_booster
 from exactree.importers.numeric.xgboost import is_xgboost
 from exactree.testing.cases import Case, Row
 from exactree.testing.learner import Forest, Learner, Model, Predictor, has_values
+from exactree.testing.misbehaviour import CRASH, Misbehaviour, watched
 from exactree.testing.variation import BOUNDED
-from exactree.testing.watching import CRASH, Misbehaviour, watched
 from exactree.tree import Tree
 
 # A parameter's name, and the option that it stands for. `ccp_alpha` prunes by impurity.

@@ -12,12 +12,12 @@ from exactree.dialects import resolve
 from exactree.errors import CapacityError, DataError, OptionError, TreeError
 from exactree.oracle import Finding, Subject, Verdict, audit_subjects
 from exactree.testing.cases import SMALL_ROWS, WIDE_COLUMNS, Case
+from exactree.testing.coverage import clauses_reached
 from exactree.testing.learner import Forest, Learner, Model
+from exactree.testing.misbehaviour import GARBAGE, HANG, Misbehaviour
 from exactree.testing.predictions import against_legal_trees, against_trees
-from exactree.testing.reach import clauses_reached
 from exactree.testing.results import Fault
 from exactree.testing.subjects import as_it_reads, forest_subjects, is_fill_open, tree_subject
-from exactree.testing.watching import GARBAGE, HANG, Misbehaviour
 from exactree.tree import Tree
 
 _LARGEST_SINGLE, _HEAVY = 3.4028235e38, 1e6

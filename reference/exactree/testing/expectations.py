@@ -10,7 +10,7 @@ from exactree.errors import OptionError
 from exactree.oracle import Verdict
 from exactree.testing.results import Fault, Result
 from exactree.testing.shrinking import size
-from exactree.testing.trial import known_names
+from exactree.testing.support import known_names
 
 _NAME = re.compile(r"([A-Z][A-Z0-9]*-\d+)(?: with (.+))?")
 

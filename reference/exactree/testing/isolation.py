@@ -20,8 +20,8 @@ from exactree.oracle import Subject
 from exactree.testing.cases import Case
 from exactree.testing.estimators import PythonLearner
 from exactree.testing.learner import Forest, Learner, Model
+from exactree.testing.misbehaviour import Misbehaviour
 from exactree.testing.process import Process
-from exactree.testing.watching import Misbehaviour
 from exactree.tree import Tree
 
 START_SECONDS = 120  # for the child's imports, which are no part of a fit

@@ -11,9 +11,9 @@ from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.examiner import Examination, Examiner
 from exactree.testing.learner import Model
+from exactree.testing.misbehaviour import Misbehaviour
 from exactree.testing.predictions import answers, is_univariate
 from exactree.testing.results import Fault
-from exactree.testing.watching import Misbehaviour
 from exactree.tree import Leaf
 from exactree.two_stage import induce
 

@@ -10,7 +10,7 @@ from exactree.errors import TreeError
 from exactree.importers import subjects_of
 from exactree.oracle import Subject
 from exactree.testing.cases import Case, Row
-from exactree.testing.watching import watched
+from exactree.testing.misbehaviour import watched
 from exactree.tree import Tree
 
 TIMEOUT = 5

@@ -41,11 +41,11 @@ class _Lister:
 
     def _choices(self, records: Records, depth: int) -> list[Split | None]:
         """The legal splits of a node, with None for stopping."""
-        books = [self.rules]
+        readings = [self.rules]
         if self.noise is not None and records:
-            books += [self.noise.nudged(self.rules, records, way) for way in (-1, 1)]
+            readings += [self.noise.nudged(self.rules, records, way) for way in (-1, 1)]
         choices: list[Split | None] = []
-        for rules in books:
+        for rules in readings:
             stop = stop_before_search(records, depth, rules)
             winners = (
                 [] if stop else stage_two(Definition(records), stage_one(records, rules), rules)

@@ -16,8 +16,8 @@ from exactree.pruning import recounted
 from exactree.testing import legal, probes
 from exactree.testing.cases import Case, Row
 from exactree.testing.learner import Forest, Model
+from exactree.testing.misbehaviour import GARBAGE, Misbehaviour
 from exactree.testing.results import Fault
-from exactree.testing.watching import GARBAGE, Misbehaviour
 from exactree.tree import Branch, Leaf, Tree
 from exactree.tree.prediction import arrivals, shares_at, values
 

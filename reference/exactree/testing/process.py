@@ -18,8 +18,8 @@ from exactree.errors import ExactreeError, OptionError
 from exactree.testing import protocol
 from exactree.testing.cases import Case, Row
 from exactree.testing.learner import Learner, Model, has_values
+from exactree.testing.misbehaviour import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.testing.variation import VARIABLE
-from exactree.testing.watching import CRASH, GARBAGE, HANG, Misbehaviour
 from exactree.tree.fields import Fields
 from exactree.tree.loading import parse_json
 from exactree.tree.text import shown

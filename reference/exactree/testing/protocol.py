@@ -9,7 +9,7 @@ from exactree.errors import OptionError
 from exactree.testing.cases import Case
 from exactree.testing.examiner import as_options
 from exactree.testing.learner import Forest
-from exactree.testing.trial import known_names
+from exactree.testing.support import known_names
 from exactree.tree import Tree
 from exactree.tree.fields import Fields
 

@@ -12,14 +12,14 @@ from exactree.dialect import Dialect
 from exactree.errors import OptionError
 from exactree.oracle import Verdict
 from exactree.testing.cases import SMALL_ROWS, Case
+from exactree.testing.corner_cases import CORNER_CASES
 from exactree.testing.examiner import TOO_SLOW, Examination, Examiner, absorbs_weight, as_targets
 from exactree.testing.generation import fixed_width, random_case, row_count
-from exactree.testing.landmarks import LANDMARKS
 from exactree.testing.laws import LAWS, Law, law_faults
+from exactree.testing.misbehaviour import HANG
 from exactree.testing.results import Fault
 from exactree.testing.shrinking import FEW_ROWS, shrink, size
 from exactree.testing.targets import regression_case
-from exactree.testing.watching import HANG
 
 LISTED_ROWS = 8  # the most rows for a learner that has only `predict`
 FURTHER_STARTS = 8  # shrinking can get stuck, so a violation is shrunk from more inputs than one
@@ -32,7 +32,7 @@ Input = tuple[Case, Sequence[Law]]
 
 
 @dataclass
-class Search:
+class InputSearch:
     examiner: Examiner
     dialect: Dialect
     is_excused: Callable[[Fault], bool]
@@ -53,9 +53,9 @@ class Search:
     shrink_seconds: float = 6 * SHRINK_SECONDS  # what is left for all faults together
     too_slow: list[Case] = field(default_factory=list)
 
-    def _landmarks(self, max_rows: int, listed: bool) -> Iterator[Case]:
+    def _corner_cases(self, max_rows: int, listed: bool) -> Iterator[Case]:
         supports, width = self.examiner.supports, fixed_width(self.dialect)
-        for case in LANDMARKS if "numeric" in supports else ():
+        for case in CORNER_CASES if "numeric" in supports else ():
             fits = len(case) <= max_rows and width in (None, len(case.columns))
             if fits and case.needs <= supports and not (listed and absorbs_weight(case)):
                 yield case
@@ -64,15 +64,15 @@ class Search:
         """Until `count` are judged. Each follows from the seed and its number alone.  [KIT-2]"""
         *others, on_zeros = LAWS
         wanted, most = self.judged + count, min(LISTED_ROWS, max_rows) if listed else max_rows
-        landmarks = dict(zip(count_from(1, 3), self._landmarks(most, listed), strict=False))
+        corners = dict(zip(count_from(1, 3), self._corner_cases(most, listed), strict=False))
         for index in takewhile(lambda _: self.judged < wanted, range(2 * count)):
             random, supports, rows = Random(f"{seed} {index}"), self.examiner.supports, most
             for slow in self.too_slow:
                 rows = min(rows, max(len(slow) // 4, SMALL_ROWS))
                 supports -= slow.needs & {"wide"}
             rows = min(row_count(random, index), rows)
-            if index in landmarks:
-                case = as_targets(landmarks[index]) if self.regression else landmarks[index]
+            if index in corners:
+                case = as_targets(corners[index]) if self.regression else corners[index]
             elif self.regression:
                 case = regression_case(random, supports, self.dialect, rows)
             else:

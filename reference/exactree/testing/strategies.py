@@ -8,7 +8,7 @@ from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.testing.cases import Case
 from exactree.testing.generation import random_case, usual_rows
-from exactree.testing.trial import known_names
+from exactree.testing.support import known_names
 
 try:
     from hypothesis import strategies

@@ -9,7 +9,7 @@ def _alternating(*values: float | None, weights: list[float] | None = None) -> C
     return Case([[value] for value in values], [row % 2 for row in range(len(values))], weights)
 
 
-LANDMARKS = (
+CORNER_CASES = (
     Case([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]),  # no split gains
     _alternating(1, 1 + math.ulp(1), 1 + 2 * math.ulp(1)),  # a midpoint rounds down, then up
     _alternating(1.1e308, 1.4e308),  # or overflows

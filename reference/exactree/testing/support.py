@@ -12,10 +12,10 @@ from exactree.testing.estimators import PARAMETERS
 from exactree.testing.examiner import Examination, Examiner, as_options
 from exactree.testing.generation import fixed_width
 from exactree.testing.learner import Forest, Model
+from exactree.testing.misbehaviour import Misbehaviour
 from exactree.testing.predictions import answers, is_univariate
 from exactree.testing.targets import LOSSES
 from exactree.testing.variation import CHOICES, VARIABLE
-from exactree.testing.watching import Misbehaviour
 from exactree.tree import Branch, Stay, Tree
 
 _LABELS = (0, 0, 0, 0, 1, 1, 1, 1)
@@ -51,7 +51,7 @@ def _routes_missing(model: Model) -> bool:
 
 
 @dataclass
-class Trial:
+class SupportTrial:
     """The first fit, and what it and a few more say about the learner.  [KIT-3]"""
 
     examiner: Examiner
