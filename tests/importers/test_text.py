@@ -129,6 +129,8 @@ def test_the_header_holds_the_figures_of_the_root():
     assert mark(text, WEATHER, dialect="id3").ok
     for right, wrong in [("9, 5", "8, 6"), ("0.940", "0.941"), ("0.247", "0.246")]:
         assert not mark(text.replace(right, wrong), WEATHER, dialect="id3").ok
+    for counts, is_right in [("(9, 5)", True), ("(8, 6)", False)]:
+        assert mark(QUINLAN.replace("[yes, no]", counts), WEATHER, dialect="id3").ok == is_right
 
 
 def test_rounded_figures_survive_saving_and_workers():
@@ -138,6 +140,8 @@ def test_rounded_figures_survive_saving_and_workers():
     for twin in (et.Tree.from_json(tree.to_json()), pickle.loads(pickle.dumps(tree))):
         assert copy.deepcopy(twin.nodes[1].stated.impurity).resolution == Fraction(1, 20_000)
         assert et.audit(twin, WEATHER).ok
+    with pytest.raises(TreeError, match="impurity: the figure is too large"):
+        et.Tree.from_json(tree.to_json().replace("~0.9710", "1e999"))
     assert Rounded("0.5") == 0.5
 
 
@@ -205,6 +209,8 @@ def test_a_wrong_tree_with_no_rules_is_told_which_it_was_held_to():
         ("[0, 3]", "[0, 3, 1]", "line 3: there are 3 counts for 2 classes"),
         ("[0, 3]", "gini=0", "line 3: it states the gini, but the criterion entropy"),
         ("[0, 3]", "gain=0.97", "line 3: a leaf has no gain"),
+        ("[0, 3]", "[0, 1e999]", "line 3: '1e999' is too large"),
+        ("no]", "no] entropy=0.1 gian=0.2", "line 1: expected figures"),
         ("play [", "windy [", "line 1: the tree predicts 'windy'"),
         (QUINLAN, "a,b\n1,2", "there is no tree in the text"),
     ],

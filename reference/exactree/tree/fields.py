@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -54,11 +55,18 @@ class Fields:
             raise self.error(f"expected an index below {count}, found {index}")
         return index
 
-    def number(self, *, may_be_rounded: bool = False) -> Rational:
+    def number(self) -> Rational:
         if type(self.value) not in {str, int, float}:
             raise self.error(f"expected a number, found {type(self.value).__name__}")
         try:
-            is_rounded = may_be_rounded and str(self.value).startswith("~")
-            return Rounded(self.value[1:]) if is_rounded else rational(self.value)
+            return rational(self.value)
         except ExactreeError as error:
             raise self.error(str(error)) from None
+
+    def figure(self) -> Rational:
+        """A number that a node states. After a tilde, it is right only to its last digit."""
+        is_rounded = str(self.value).startswith("~") and "/" not in self.value
+        number = Fields(self.value[1:] if is_rounded else self.value, self.place).number()
+        if not -sys.float_info.max <= number <= sys.float_info.max:
+            raise self.error("the figure is too large for a double")
+        return Rounded(self.value[1:]) if is_rounded else number

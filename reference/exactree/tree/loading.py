@@ -94,7 +94,7 @@ class _NodeReader:
         return Surrogates(tests, self.plain_route(fields["fallback"], arity), later)
 
     def counts(self, fields: Fields, *, stated: bool = False) -> Counts:
-        counts = tuple(count.number(may_be_rounded=stated) for count in fields.each())
+        counts = tuple(count.figure() if stated else count.number() for count in fields.each())
         if len(counts) != self.class_count:
             raise fields.error(f"expected a number for each of the {self.class_count} classes")
         return counts
@@ -105,9 +105,7 @@ class _NodeReader:
             ("counts", "shares"),
         )
         fields.allow("name", "rows", "offered", *numbers, *tables)
-        found: dict[str, Any] = {
-            key: fields[key].number(may_be_rounded=True) for key in numbers if key in fields
-        }
+        found: dict[str, Any] = {key: fields[key].figure() for key in numbers if key in fields}
         found |= {key: self.counts(fields[key], stated=True) for key in tables if key in fields}
         found |= {k: fields[k].expect(t) for k, t in (("name", str), ("rows", int)) if k in fields}
         if "offered" in fields:

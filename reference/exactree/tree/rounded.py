@@ -6,7 +6,6 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
-from exactree.errors import ExactreeError
 from exactree.exact import parse
 
 
@@ -17,8 +16,6 @@ class Rounded(Fraction):
     digits: str
 
     def __new__(cls, digits: str) -> Self:
-        if "/" in digits:
-            raise ExactreeError(f"{digits[:40]!r} is a fraction, which has no last digit")
         figure = super().__new__(cls, parse(digits))
         figure.digits = digits
         return figure

@@ -1,6 +1,7 @@
 """The figures that may end a line: class counts, an impurity and a gain."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -45,6 +46,8 @@ def _figure(text: str) -> Rational:
     """A decimal is right to its digits. A whole number or a fraction is exact."""
     bare = text.strip().lstrip("~≈ ")
     spelling = digits(bare.replace(",", "."))
+    if not -sys.float_info.max <= parse(spelling) <= sys.float_info.max:
+        raise TreeError(f"{bare!r:.60} is too large for a figure")
     is_rounded = "/" not in spelling and (bare != text.strip() or "." in spelling)
     return Rounded(spelling) if is_rounded else parse(spelling)
 

@@ -104,11 +104,14 @@ class Reader:
                 if len(set(listed := self.classes.listed(listing, ""))) == len(listed) > 0:
                     order, words = listed, tail
                     break
-        *_, (_, figures) = readings(words)
-        if not bracket:
-            figures.pop("counts", None)  # a title's "(page 2)"
-        elif not re.search(r"\d", figures.get("counts", "0")):
+        *_, (unread, figures) = readings(words)
+        counts = figures.get("counts", "0, 0")
+        if not bracket and not re.fullmatch(r"[\d. ]+,[\d., ]+", counts):
+            del figures["counts"]  # a title's "(page 2)"
+        elif not re.search(r"\d", counts):
             self.classes.listed(figures.pop("counts"), "the classes")
+        if bracket and re.search(r"\d", unread if order else unread[len(target) :]):
+            raise TreeError(f"expected figures such as [9, 5] gini=0.46, found {unread!r:.60}")
         root.figures |= figures
         return order
 
