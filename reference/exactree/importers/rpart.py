@@ -9,7 +9,7 @@ from typing import Any
 
 from exactree.builder import Sketch, branch, build_tree, leaf
 from exactree.data import Attribute, Dataset, Label, Records, Schema, conformed
-from exactree.data.notation import GAPS
+from exactree.data.notation import MISSING_MARKERS
 from exactree.data.spellings import Spellings
 from exactree.dialects import resolve
 from exactree.dialects.rpart import RPART
@@ -104,7 +104,7 @@ def _gaps_as(fit: Fields, given: Dataset, rows: int) -> Iterator[tuple[int, int]
         sizes = [n.expect(int) for n in predictor["rows"].each()] if "rows" in predictor else []
         empty = {value for value, size in enumerate(sizes) if not size}
         absent = (v for v, level in enumerate(levels) if level not in own and v not in empty)
-        gaps = [v for v in absent if str(levels[v]).strip() in GAPS]
+        gaps = [v for v in absent if str(levels[v]).strip() in MISSING_MARKERS]
         if gaps and (gaps[1:] or 0 < sum(sizes) < rows):
             other = f"the level {levels[gaps[1]]!r}" if gaps[1:] else "a missing value"
             raise DataError(
