@@ -78,11 +78,11 @@ def column_of(values: Any, what: str) -> tuple[Cells, str | None, tuple[Label, .
     elif not isinstance(values, Iterable):
         raise DataError(f"{what} must be a sequence, not {type(values).__name__}")
     else:
-        cells = (
-            _vector(values)
-            if _is_array(values)
-            else list(getattr(values, "tolist", lambda: values)())
-        )
+        is_integer = getattr(getattr(values, "dtype", None), "kind", None) in ("i", "u")
+        if _is_array(values) and not is_integer:  # labels and weights stay integers
+            cells = _vector(values)
+        else:
+            cells = list(getattr(values, "tolist", lambda: values)())
         categories = getattr(getattr(values, "dtype", None), "categories", None)
         return cells, None, None if categories is None else tuple(map(as_label, categories))
     if len(source.columns) != 1:
