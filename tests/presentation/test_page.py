@@ -128,6 +128,16 @@ def test_going_to_a_node_and_to_what_removed_it(opened):
 
 
 @pytest.mark.thorough
+def test_a_subtree_that_is_left_out_is_not_promised_under_a_leaf(opened, monkeypatch):
+    monkeypatch.setattr("exactree.presentation.explanation.document.MAX_PAGE_NODES", 3)
+    page = opened(explain(LOAN, prune="pessimistic", penalty=2).to_html(), "#node-1")
+    words = page.locator('#grown .picture [data-node="1"] text:visible')
+    assert {"home_owner", "+ 3 leaves"} < set(words.all_text_contents())
+    page.select_option("#steps", label="Pruning node 1: marital_status in {single, divorced}")
+    assert set(words.all_text_contents()) == {"{single, divorced}", "1", "no", "[3, 3]"}
+
+
+@pytest.mark.thorough
 def test_a_clause_explains_itself_and_can_be_hidden(opened):
     page = opened(explain(LOAN).to_html(), "#node-2")
     assert "all of one class" in page.get_attribute("cite:visible", "title")

@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from html import escape
 from importlib.resources import files
 
@@ -35,8 +36,11 @@ Part = Markup | str  # a plain string is our own prose
 
 
 def _marked(part: Part) -> Markup:
-    if isinstance(part, Markup):
-        return part
+    return part if isinstance(part, Markup) else _prose(part)
+
+
+@lru_cache(maxsize=4096)
+def _prose(part: str) -> Markup:
     html = re.sub(rf"\[{CLAUSE}\]", r"<cite>\g<0></cite>", escape(part))
     html = re.sub(r"\[[\d.,/~ ]{1,30}\]", r'<span class="whole">\g<0></span>', html)
     tex = re.sub(rf"{{\[}}({CLAUSE}){{\]}}", r"\\clause{\1}", latex.escaped(part))

@@ -131,8 +131,8 @@ class Explanation:
         yield from (step.conclusion for step in pruned if step.conclusion)
         if drawn:
             yield tree_figure(tree, self.numbers)
-        if self.full or tree.node_count <= MAX_PRINTED_LINES:
-            yield listing(str(tree))
+            if self.full or tree.node_count <= MAX_PRINTED_LINES:
+                yield listing(str(tree))
         if grown.node_count > len(top):
             yield paragraph(
                 f"Of the {grown.node_count:,} nodes that were grown, only the {len(top):,} nearest "
