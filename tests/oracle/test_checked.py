@@ -153,7 +153,8 @@ def test_answers_that_are_not_the_trees(method, trees, forests):
 
 @pytest.mark.clause("SK-6")
 def test_the_weight_of_a_label_of_digits_is_found_under_its_number(trees):
-    outside.at_least("scikit-learn", (1, 9))
+    if not outside.module("sklearn").__version__.startswith("1.9."):
+        outside.absent("scikit-learn 1.9")  # the others refuse such a key
     X, y = [[0], [1]], ["0", "1"]
     assert et.audit(trees.DecisionTreeClassifier(class_weight={0: 5, 1: 1}).fit(X, y), X, y).ok
 

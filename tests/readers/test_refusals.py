@@ -9,6 +9,7 @@ import pytest
 import exactree as et
 from exactree.errors import CapacityError, DataError, OptionError
 from exactree.readers import text
+from tests import outside
 
 
 def rows(template, count):
@@ -114,6 +115,8 @@ FAULTY = {
 @pytest.mark.clause("DATA-2", "NUM-1")
 @pytest.mark.parametrize(("content", "message"), FAULTY.items(), ids=FAULTY.values())
 def test_a_fault_is_named_with_its_place(read, content, message):
+    if reader := {b"PK\x03\x04": "openpyxl", b"PAR1": "pyarrow"}.get(content[:4]):
+        outside.module(reader)
     with pytest.raises(DataError, match=r"table\.csv: .*" + re.escape(message)):
         read(content)
 

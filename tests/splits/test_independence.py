@@ -27,7 +27,7 @@ def profiled(run):
     profile = cProfile.Profile(builtins=False, subcalls=False)
     result = profile.runcall(run)
     folder = Path(fast.__file__).parent
-    codes = [entry.code for entry in profile.getstats()]
+    codes = [entry.code for entry in profile.getstats() if not isinstance(entry.code, str)]
     return result, {code.co_name for code in codes if folder in Path(code.co_filename).parents}
 
 

@@ -13,6 +13,7 @@ from exactree.cli.rules import dialect_options
 from exactree.data import Dataset, Schema
 from exactree.errors import DataError, OptionError
 from exactree.importers import subjects_of
+from exactree.importers.training import Request
 from exactree.oracle import Subject
 from exactree.readers.reading import naming
 from exactree.tree import Tree
@@ -61,7 +62,7 @@ def _onnx(args: Namespace, content: bytes) -> Sequence[Subject]:
     from exactree.importers import onnx_trees
 
     options, data = dialect_options(args) | {"member": args.member}, load_data(args)
-    return onnx_trees.subjects_of(content, data, None, None, args.dialect, options)
+    return onnx_trees.subjects_of(content, Request(data, None, None, args.dialect, options))
 
 
 def _booster_rows(args: Namespace, schema: Schema) -> Dataset:

@@ -12,6 +12,7 @@ from exactree.errors import OptionError, TreeError
 from exactree.importers import sklearn_forest, sklearn_tree
 from exactree.importers.numeric import lightgbm, sklearn_boosting, xgboost
 from exactree.importers.numeric.rounds import not_modelled
+from exactree.importers.training import Request
 from exactree.oracle import Subject
 from exactree.oracle.normals import FOREIGN, is_oblique
 from exactree.tree import Tree
@@ -26,24 +27,25 @@ def subjects_of(
     options: Mapping[str, Any],
 ) -> Sequence[Subject]:
     """The model's trees, each with its training data and the rules to judge it by."""
+    request = Request(X, y, weights, dialect, options)
     if isinstance(getattr(model, "tree_", None), Tree):  # our own scikit-learn estimator
         model = model.tree_
     if isinstance(model, Tree):
-        data = conformed(model.schema, X, y, weights, single_precision=model.preprocessing.float32)
-        return [_subject_of(model, data, dialect, options)]
+        data = conformed(model.schema, *request.rows, single_precision=model.preprocessing.float32)
+        return [_subject_of(model, data, request)]
     if xgboost.is_xgboost(model):
-        return xgboost.subjects_of(model, X, y, weights, dialect, options)
+        return xgboost.subjects_of(model, request)
     if lightgbm.is_lightgbm(model):
-        return lightgbm.subjects_of(model, X, y, weights, dialect, options)
+        return lightgbm.subjects_of(model, request)
     try:
         if sklearn_boosting.is_booster(model):
-            return sklearn_boosting.subjects_of(model, X, y, weights, dialect, options)
+            return sklearn_boosting.subjects_of(model, request)
         if getattr(model, "n_outputs_", 1) > 1 and not hasattr(model, "classes_"):
             return not_modelled("sklearn", ["several outputs"])
         if hasattr(model, "tree_"):
-            return [sklearn_tree.subject_of(model, X, y, weights, dialect, options)]
+            return [sklearn_tree.subject_of(model, request)]
         if sklearn_forest.is_forest(model):
-            return sklearn_forest.subjects_of(model, X, y, weights, dialect, options)
+            return sklearn_forest.subjects_of(model, request)
     except (AttributeError, TypeError) as error:
         raise TreeError(
             f"cannot read this {type(model).__name__} as one of scikit-learn's: {error}; "
@@ -52,14 +54,13 @@ def subjects_of(
     if hasattr(model, "opset_import"):
         from exactree.importers import onnx_trees  # here, to keep `import exactree` quick
 
-        return onnx_trees.subjects_of(model, X, y, weights, dialect, options)
+        return onnx_trees.subjects_of(model, request)
     raise TreeError(f"cannot audit this {type(model).__name__}: {_advice(model)}")
 
 
-def _subject_of(
-    tree: Tree, data: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> Subject:
+def _subject_of(tree: Tree, data: Dataset, request: Request) -> Subject:
     """An oblique tree that nobody gives any rules for is not held to the axes.  [DIR-12]"""
+    dialect, options = request.dialect, request.options
     if tree.schema.is_numeric:
         options = _with_a_loss(tree, dialect, options)
     is_unnamed = dialect is None and tree.recipe is None and options.get("directions") is None

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -12,7 +12,6 @@ from exactree.capacity import MAX_CELLS, require_at_most
 from exactree.conventions import Midpoint
 from exactree.data import Attribute, Counts, Dataset, Label, Schema, as_dataset, conformed, majority
 from exactree.data.cells import distinct
-from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.errors import DataError, OptionError, TreeError
 from exactree.importers.onnx_graph import CLASSIFIER, Operator, operator_in
@@ -23,6 +22,7 @@ from exactree.importers.onnx_layouts import (
     classifier_members,
     ensemble_members,
 )
+from exactree.importers.training import Request
 from exactree.oracle import Scope, Subject, Verdict, audit_subjects
 from exactree.oracle.walk import node_findings
 from exactree.tree import Tree
@@ -193,20 +193,13 @@ def _confirmed_only(subjects: list[Subject]) -> list[Subject]:
     ]
 
 
-def subjects_of(
-    model: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> list[Subject]:
+def subjects_of(model: Any, request: Request) -> list[Subject]:
     """The model's trees, or the one that the option `member` names, under the given rules."""
-    given, options = as_dataset(X, y, weights), dict(options)
-    trees, member = trees_of(model, given), options.pop("member", None)
+    given, options = as_dataset(*request.rows), request.without("member").options
+    trees, member = trees_of(model, given), request.options.get("member")
     data = conformed(trees[0].schema, given)
     # An exporter moves thresholds to fit single precision, so a peer's placement does not apply.
-    rules = resolve_for(trees[0], dialect, options).changed(placement=Midpoint())
+    rules = resolve_for(trees[0], request.dialect, options).changed(placement=Midpoint())
     subjects = [Subject(tree, data, rules, member=index) for index, tree in enumerate(trees)]
     if member is None:
         return _confirmed_only(subjects) if trees[1:] else [replace(subjects[0], member=None)]

@@ -3,16 +3,16 @@
 import copy
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
 from exactree.data import Dataset, Records, conformed
-from exactree.dialect import Dialect
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
+from exactree.importers.training import Request
 from exactree.oracle import Subject
 from exactree.oracle.fairness import unevenly_drawn
 from exactree.oracle.findings import Finding, Verdict
@@ -108,23 +108,16 @@ def _faults(forest: Any, rows: int) -> Iterator[str]:
         yield f"row {row + 1} was drawn {counts[row]:,} times; fair draws give about {fair:,.0f}"
 
 
-def subjects_of(
-    forest: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> list[Subject]:
+def subjects_of(forest: Any, request: Request) -> list[Subject]:
     """Each tree on its own rows, and the answers of the forest as a whole.  [IMPORT-2]"""
-    data = conformed(sklearn_tree.schema_of(forest), X, y, weights, single_precision=True)
+    data = conformed(sklearn_tree.schema_of(forest), *request.rows, single_precision=True)
     if (fitted := getattr(forest, "_n_samples", len(data))) != len(data):
         raise DataError(f"the forest was fitted on {fitted:,} rows, but the data has {len(data):,}")
     subjects: list[Subject] = []
     for member, rows in zip(forest.estimators_, member_data(forest, data), strict=True):
         if forest.warm_start:
             sklearn_tree.require_fitted_rows(member, rows, _CHANGED)
-        subject = sklearn_tree.member_of(_standalone(member, forest), rows, dialect, options)
+        subject = sklearn_tree.member_of(_standalone(member, forest), rows, request)
         subjects.append(replace(subject, member=len(subjects)))
     first = sklearn_tree.with_answers(subjects[0], forest)
     messages = _faults(forest, len(data))

@@ -13,13 +13,13 @@ from typing import Any
 from exactree.data import Dataset, Label, Schema, conformed, majority
 from exactree.data.cells import plain
 from exactree.data.schema import default_names
-from exactree.dialect import Dialect
 from exactree.dialects import resolve_for
 from exactree.dialects.sklearn import with_categories
 from exactree.dialects.sklearn_numeric import as_regressor
 from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
 from exactree.importers.sklearn_categories import attributes_of, grouping_of
+from exactree.importers.training import Request
 from exactree.oracle import Finding, Scope, Subject
 from exactree.oracle.figures import broken_findings
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
@@ -251,14 +251,12 @@ def _refitted(model: Any, data: Dataset, schema: Schema) -> Tree | None:
     return tree_of(twin, schema, len(data)) if schema.classes == schema_of(twin).classes else None
 
 
-def member_of(
-    model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> Subject:
-    """The model with its own settings, unless `dialect` or `options` name others."""
+def member_of(model: Any, given: Dataset, request: Request) -> Subject:
+    """The model with its own settings, unless the request names others."""
     data = class_weighted(given, model.class_weight)
     tree = tree_of(model, given.schema, len(data))
     assert tree.recipe is not None
-    rules = resolve_for(tree, dialect, tree.recipe.options | dict(options))
+    rules = resolve_for(tree, request.dialect, {**tree.recipe.options, **request.options})
     if given.schema.is_numeric:
         rules = as_regressor(rules)
     if data.table.categorical:
@@ -271,15 +269,8 @@ def member_of(
     return Subject(tree, data, rules, scope, reasons, refitted=refitted, faults=faults)
 
 
-def subject_of(
-    model: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> Subject:
-    data = conformed(schema_of(model), X, y, weights, single_precision=True)
-    subject = member_of(model, data, dialect, options)
+def subject_of(model: Any, request: Request) -> Subject:
+    data = conformed(schema_of(model), *request.rows, single_precision=True)
+    subject = member_of(model, data, request)
     require_fitted_rows(model, subject.data)
     return with_answers(subject, model)

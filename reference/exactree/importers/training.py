@@ -1,8 +1,34 @@
-"""What an importer asks of the training data."""
+"""What an importer is given beside a model, and what it asks of the training data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from exactree.data import Dataset
+from exactree.dialect import Dialect
 from exactree.errors import DataError
 from exactree.exact import Rational
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The training rows as the user gave them, and any rules named in place of the model's own."""
+
+    X: Any
+    y: Any
+    weights: Any
+    dialect: str | Dialect | None
+    options: Mapping[str, Any]
+
+    @property
+    def rows(self) -> tuple[Any, Any, Any]:
+        return self.X, self.y, self.weights
+
+    def without(self, *names: str) -> Request:
+        """Less the options that are an importer's own, and no rule."""
+        return replace(self, options={k: v for k, v in self.options.items() if k not in names})
 
 
 def require_weighty(data: Dataset, program: str) -> None:

@@ -33,6 +33,7 @@ from exactree.importers.numeric.rounds import (
     row_weights,
     training_rows,
 )
+from exactree.importers.training import Request
 from exactree.oracle import Scope, Subject
 
 # The settings that a model rounds when it writes them.
@@ -261,17 +262,9 @@ def _start(objective: Objective, y: Column, w: Column) -> tuple[Column, float]:
     return start, error * (max(map(abs, start)) + (1 / (1 - means[0]) if is_binary else 1))
 
 
-def subjects_of(
-    source: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> Sequence[Subject]:
+def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
     """`options` may hold the `base_margin` that it was trained with, as its init_score."""
-    options = dict(options)
-    base_margin = options.pop("base_margin", None)
+    base_margin, request = request.options.get("base_margin"), request.without("base_margin")
     require_fitted(source)
     booster = None if isinstance(source, LightGBMModel) else getattr(source, "booster_", source)
     model = source if booster is None else read_lightgbm(booster.model_to_string(num_iteration=-1))
@@ -279,11 +272,11 @@ def subjects_of(
         return not_modelled("lightgbm", unknown)
     objective, settings = _objective(model), _numbers(model)
     assert objective is not None
-    schema = _as_named(model.schema, X)
+    schema = _as_named(model.schema, request.X)
     if is_classifier := hasattr(source, "classes_"):
-        given = conformed(replace(schema, classes=tuple(source.classes_.tolist())), X, y, weights)
+        given = conformed(replace(schema, classes=tuple(source.classes_.tolist())), *request.rows)
     else:
-        given = training_rows(schema, objective.class_count, X, y, weights)
+        given = training_rows(schema, objective.class_count, *request.rows)
     if len(given) > settings["bin_construct_sample_cnt"]:
         unknown = ["bins from a sample of the rows; raise bin_construct_sample_cnt to settle it"]
         return not_modelled("lightgbm", unknown)
@@ -312,7 +305,7 @@ def subjects_of(
     rounds = _LightGBMRounds(
         data=data,
         weights=w,
-        rules=overridden(rules, dialect, options),
+        rules=overridden(rules, request),
         objective=objective,
         trees=model.trees,
         starts=starts,

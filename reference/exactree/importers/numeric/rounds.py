@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import add, sub
@@ -22,6 +22,7 @@ from exactree.dialects.numeric.objectives import DOUBLE, SINGLE, Column, Gradien
 from exactree.dialects.numeric.rules import Fitting
 from exactree.errors import DataError, OptionError, TreeError, UndecidedError
 from exactree.importers.numeric.arrays import Arrays
+from exactree.importers.training import Request
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.figures import broken_findings
 from exactree.tree import Leaf, Tree
@@ -60,13 +61,11 @@ def with_bins(rules: NumericDialect, table: Table, cuts: Cuts) -> NumericDialect
     return replace(rules, cuts=cuts, bins=Bins(table, cuts))
 
 
-def overridden(
-    rules: NumericDialect, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> NumericDialect:
+def overridden(rules: NumericDialect, request: Request) -> NumericDialect:
     """A booster's own rules, with any limits that the user names in their place."""
-    if dialect not in (None, rules.name):
+    if request.dialect not in (None, rules.name):
         raise OptionError(f"this model is judged by the {rules.name} dialect, and by no other")
-    result = resolve(rules, **options)
+    result = resolve(rules, **request.options)
     if not isinstance(result, NumericDialect) or result.loss != rules.loss:
         raise OptionError("a booster's criterion follows from its objective")
     return result

@@ -5,14 +5,13 @@ from __future__ import annotations
 import copy
 import math
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import mul
 from typing import Any
 
 from exactree.data import Dataset, conformed
-from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.formulas import Penalty
@@ -33,6 +32,7 @@ from exactree.importers.numeric.rounds import (
     with_bins,
 )
 from exactree.importers.sklearn_tree import predicted
+from exactree.importers.training import Request
 from exactree.oracle import Scope, Subject
 from exactree.tree import Preprocessing
 
@@ -176,9 +176,7 @@ def _arrays(tree: Any) -> Arrays:
     return Arrays(left, right, feature, threshold, sides, figures)
 
 
-def _gradient_boosting(
-    model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> Sequence[Subject]:
+def _gradient_boosting(model: Any, given: Dataset, request: Request) -> Sequence[Subject]:
     if model.n_iter_no_change is not None:
         given = _for_training(model, given, model.random_state)
     data = as_measured(Preprocessing(float32=True).prepare(given))
@@ -200,7 +198,7 @@ def _gradient_boosting(
         bags=bags,
         data=data,
         weights=row_weights(data),
-        rules=overridden(rules, dialect, options),
+        rules=overridden(rules, request),
         objective=replace(objective, factor=factor, stored_in=DOUBLE),
         trees=[_arrays(member.tree_) for member in members],
         starts=starts,
@@ -235,9 +233,7 @@ def _hist_arrays(nodes: Any) -> Arrays:
     )
 
 
-def _hist_gradient_boosting(
-    model: Any, given: Dataset, dialect: str | Dialect | None, options: Mapping[str, Any]
-) -> Rounds:
+def _hist_gradient_boosting(model: Any, given: Dataset, request: Request) -> Rounds:
     trees = [_hist_arrays(tree.nodes) for trees in model._predictors for tree in trees]
     given = sklearn_tree.class_weighted(given, getattr(model, "class_weight", None))
     fitted = trees[0].figures["rows"][0]
@@ -260,7 +256,7 @@ def _hist_gradient_boosting(
     return Rounds(
         data=data,
         weights=row_weights(data),
-        rules=overridden(with_bins(rules, data.table, cuts), dialect, options),
+        rules=overridden(with_bins(rules, data.table, cuts), request),
         objective=objective,
         trees=trees,
         starts=[[start] * len(data) for start in stored],
@@ -271,17 +267,10 @@ def _hist_gradient_boosting(
     )
 
 
-def subjects_of(
-    model: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> Sequence[Subject]:
+def subjects_of(model: Any, request: Request) -> Sequence[Subject]:
     is_hist = hasattr(model, "_predictors")
     if unknown := _unmodelled(model):
         return not_modelled("sklearn-hist" if is_hist else "sklearn", unknown)
-    data = conformed(sklearn_tree.schema_of(model), X, y, weights, single_precision=not is_hist)
+    data = conformed(sklearn_tree.schema_of(model), *request.rows, single_precision=not is_hist)
     read = _hist_gradient_boosting if is_hist else _gradient_boosting
-    return read(model, data, dialect, options)
+    return read(model, data, request)

@@ -11,7 +11,6 @@ from itertools import pairwise
 from typing import Any
 
 from exactree.data import Dataset, Schema
-from exactree.dialect import Dialect
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.bins import Cuts
 from exactree.dialects.numeric.objectives import SINGLE, Column, Objective, single, singles
@@ -33,6 +32,7 @@ from exactree.importers.numeric.rounds import (
     training_rows,
     with_bins,
 )
+from exactree.importers.training import Request
 from exactree.oracle import Scope, Subject
 from exactree.oracle.bins import USED
 from exactree.tree import Preprocessing
@@ -227,17 +227,10 @@ def _require_its_rows(rounds: Rounds) -> None:
             )
 
 
-def subjects_of(
-    source: Any,
-    X: Any,
-    y: Any,
-    weights: Any,
-    dialect: str | Dialect | None,
-    options: Mapping[str, Any],
-) -> Sequence[Subject]:
+def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
     """`options` may hold the `settings`, `edges` and `base_margin` that it was trained with."""
-    options = dict(options)
-    given, edges, base_margin = (options.pop(n, None) for n in ("settings", "edges", "base_margin"))
+    own = "settings", "edges", "base_margin"
+    (given, edges, base_margin), request = map(request.options.get, own), request.without(*own)
     live = None if isinstance(source, XGBoostModel) else source
     require_fitted(source)
     booster = source.get_booster() if hasattr(live, "get_booster") else live
@@ -250,7 +243,7 @@ def subjects_of(
     objective = objective_of(model.objective, model.class_count)
     assert objective is not None
     missing = single(float(settings["missing"]))
-    rows = training_rows(model.schema, objective.class_count, X, y, weights, single_precision=True)
+    rows = training_rows(model.schema, objective.class_count, *request.rows, single_precision=True)
     data = _as_seen(rows, objective, missing)
     factors = [model.positive_weight if target == 1 else 1 for target in data.measured]
     w = singles([a * b for a, b in zip(singles(row_weights(data)), factors, strict=True)])
@@ -278,7 +271,7 @@ def subjects_of(
     rounds = Rounds(
         data=data,
         weights=w,
-        rules=overridden(rules, dialect, options),
+        rules=overridden(rules, request),
         objective=objective,
         trees=model.trees,
         classes=rows.classes,
