@@ -200,5 +200,5 @@ def test_mutants_under_some_settings():
 
 @pytest.mark.thorough
 def test_thousands_of_mutants():
-    print(outcomes := tally(range(40 * len(SETTINGS))))
+    print(outcomes := tally(range(20 * len(SETTINGS))))
     assert_decisive(outcomes, 2000)

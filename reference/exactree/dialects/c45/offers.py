@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from exactree.candidate import Feature, Split, signature
-from exactree.criteria import ENTROPY, split_information
+from exactree.criteria import ENTROPY, Criterion, split_information
 from exactree.dialect import Dialect, Search
 from exactree.exact import Rational, log2
 from exactree.exact.lazy import Lazy
@@ -94,32 +94,39 @@ class Pricing:
     counts_rows: bool
     # Equal tables share their figures, and so tie without any arithmetic.
     _figures: dict[object, tuple[Lazy, Lazy, Lazy]] = field(default_factory=dict)
-    _rules: dict[tuple[int, int], Dialect | None] = field(default_factory=dict)
+    _rules: dict[tuple[int, int] | None, Dialect | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        records = self.search.records
-        self.margin, self.weight = Lazy.of(self.tolerance), Lazy.of(records.weight)
-        rows = records.rows
-        self._columns, self._gather = records.data.table.columns, itemgetter(rows[0], *rows)
-        self.nominal_rules = self._sized(self.min_cases)
+        self.margin, self.weight = Lazy.of(self.tolerance), Lazy.of(self.search.records.weight)
 
-    def _sized(self, least: Rational) -> Dialect:
-        least = max(least - self.tolerance + self.rules.leeway, self.rules.min_leaf_weight)
-        return replace(self.rules, min_leaf_weight=least, two_children_suffice=True)
+    @property
+    def is_too_light(self) -> bool:
+        """Whether no split at all can leave two branches large enough."""
+        least = min(self.min_cases, LARGEST_LEAST_SIDE) - self.tolerance + self.rules.leeway
+        return self.search.records.weight < 2 * least
+
+    def _sized(self, least: Rational, criterion: Criterion) -> Dialect:
+        rules = self.rules
+        least = max(least - self.tolerance + rules.leeway, rules.min_leaf_weight)
+        return replace(rules, criterion=criterion, min_leaf_weight=least, two_children_suffice=True)
+
+    def _for_cuts(self, rows: int, known: int) -> Dialect | None:
+        records = self.search.records
+        classes = len(records.data.classes)
+        least = least_side(Fraction(known, records.scale), classes, self.min_cases)
+        is_few = self.counts_rows and 2 * least - rows > self.tolerance
+        return None if is_few else self._sized(least, ENTROPY)
 
     def rules_for(self, feature: Feature) -> Dialect | None:
         """Which of a feature's splits are candidates; None if none is.  [C45-2] [C45-3] [J48-3]"""
-        if isinstance(feature, int):
-            return self.nominal_rules
-        records = self.search.records
-        rows, known = self.search.known(feature)
-        if (rows, known) not in self._rules:
-            classes = len(records.data.classes)
-            least = least_side(Fraction(known, records.scale), classes, self.min_cases)
-            is_few = self.counts_rows and 2 * least - rows > self.tolerance
-            rules = None if is_few else replace(self._sized(least), criterion=ENTROPY)
-            self._rules[rows, known] = rules
-        return self._rules[rows, known]
+        known = None if isinstance(feature, int) else self.search.known(feature)
+        if known not in self._rules:
+            self._rules[known] = (
+                self._for_cuts(*known)
+                if known
+                else self._sized(self.min_cases, self.rules.criterion)
+            )
+        return self._rules[known]
 
     def priced(self, split: Split, cuts: int = 1) -> Offer:
         key = None if self.tolerance else (signature(split, ENTROPY), cuts)
@@ -133,7 +140,11 @@ class Pricing:
 
     def _is_constant(self, feature: Feature) -> bool:
         j = feature if isinstance(feature, int) else feature.axis
-        return j is not None and len(set(self._gather(self._columns[j]))) == 1
+        if j is None:
+            return False
+        records = self.search.records
+        values = map(records.data.table.columns[j].__getitem__, records.rows)
+        return all(map(next(values).__eq__, values))
 
     def _near_best(self, normal: Normal, rules: Dialect, cuts: int) -> list[Offer]:
         """The candidates that a scan could pick, and each on which its pick could depend.

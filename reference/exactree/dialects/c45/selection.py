@@ -60,7 +60,7 @@ class AboveAverageGain:
         return isinstance(offer.split.feature, int) or offer.gain.exceeds(ZERO, pricing.margin)
 
     def _offers(self, pricing: Pricing, features: Sequence[Feature]) -> list[list[Offer]]:
-        offers = map(pricing.best_of, features)
+        offers = map(pricing.best_of, () if pricing.is_too_light else features)
         return [tied for tied in offers if tied and self._is_valid(tied[0], pricing)]
 
     def _filtered(self, offers: list[list[Offer]], pricing: Pricing) -> Offers:

@@ -15,7 +15,7 @@ from functools import partial
 from exactree.dialect import Dialect, Engine, Pruner
 from exactree.errors import CapacityError, TreeError, UndecidedError
 from exactree.oracle.findings import Finding, Verdict, worst
-from exactree.oracle.pruned.listing import one_by_one
+from exactree.oracle.pruned.listing import against_every_tree
 from exactree.oracle.pruned.search import over_all_ties
 from exactree.oracle.pruned.ties import by_placement
 from exactree.oracle.pruned.trial import Trial
@@ -89,7 +89,7 @@ def _searched(trial: Trial) -> Outcome:
         return [], []
     found = trial.graded(partial(over_all_ties, trial))
     if found is None and can_grow and not lacks_alpha:
-        found = [] if not grows_first and _is_canonical(trial) else one_by_one(trial)
+        found = [] if not grows_first and _is_canonical(trial) else against_every_tree(trial)
     return found or [], [_NO_ALPHA if lacks_alpha else _TIED] * (found is None)
 
 

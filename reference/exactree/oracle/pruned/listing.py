@@ -68,7 +68,7 @@ def _every_tree(trial: Trial, leniency: Leniency) -> Iterator[tuple[Tree, bool]]
         )
 
 
-def one_by_one(trial: Trial) -> list[Finding] | None:
+def against_every_tree(trial: Trial) -> list[Finding] | None:
     """Prune each legal unpruned tree. None: the budget ran out first.  [TIED-6]"""
     nearest: list[Finding] = []
     leniencies: list[Leniency] = ["none", "small"]

@@ -23,7 +23,7 @@ _OPEN: Differences = {0: "open"}
 
 
 @runtime_checkable
-class SearchesTies(Protocol):
+class TieSearchingPruner(Protocol):
     """A peer's pruner that is not local, and has a search of its own.  [TIED-5]"""
 
     def wrong_nodes(self, tree: Tree, top: Any) -> Iterable[int]: ...
@@ -92,7 +92,7 @@ def _by_pruner(trial: Trial, legal: LegalSplits, error: Rational) -> Differences
             return _additive(trial, top, costs, error)
         if type(last := passes[-1]) is CostComplexity:
             return _any_alpha(trial, top, last, error)
-        if isinstance(last, SearchesTies) and not passes[1:] and not trial.dialect.max_leaves:
+        if isinstance(last, TieSearchingPruner) and not passes[1:] and not trial.dialect.max_leaves:
             wrong, nodes = last.wrong_nodes(trial.counted, top), trial.tree.nodes
             return {i: "kept" if isinstance(nodes[i], Branch) else "cut" for i in wrong}
     return _OPEN
