@@ -168,9 +168,12 @@ def verdicts_with_random_ties(seeds):
             yield report.ok
 
 
-@pytest.mark.parametrize("rounds", [2, pytest.param(200, marks=pytest.mark.thorough)])
-def test_however_the_ties_fell_a_tree_is_confirmed(rounds):
-    confirmed = list(verdicts_with_random_ties(range(rounds * len(PRUNED))))
+# At 477 a raised test sets missing against known. At 2369 two of the tree's tests divide alike.
+@pytest.mark.parametrize(
+    "seeds", [[*range(28), 477, 2369], pytest.param(range(2800), marks=pytest.mark.thorough)]
+)
+def test_however_the_ties_fell_a_tree_is_confirmed(seeds):
+    confirmed = list(verdicts_with_random_ties(seeds))
     assert sum(confirmed) >= 0.95 * len(confirmed)
 
 
@@ -294,3 +297,14 @@ def test_a_tie_at_a_node_excuses_no_subtree_below_it():
     # The root's split removes two errors, which is just its penalty. The next removes one.
     data = et.as_dataset([[0], [1], [2]], [0, 1, 2], [2, 5, 1])
     assert judged(et.fit(data), data, penalty=2) == [("violates", "PRUNE-2", 2)]
+
+
+@pytest.mark.clause("TIED-6", "TSDT-3")
+@pytest.mark.parametrize("options", [{}, pytest.param({"alpha": 0.01}, marks=pytest.mark.thorough)])
+def test_a_refined_tree_that_lost_a_subtree_does_not_pass(options):
+    data = load("iris").take(range(0, 150, 5))
+    tree = et.fit(data, dialect="tsdt", **options)
+    assert et.audit(tree, data).ok
+    branches = [i for i, node in enumerate(tree.nodes) if isinstance(node, et.Branch)]
+    assert len(branches) > 1
+    assert not any(et.audit(tree.cut_at({i}), data).ok for i in branches)

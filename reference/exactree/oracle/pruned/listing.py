@@ -23,9 +23,12 @@ def every_growth(top: Place, *, by_rows: bool) -> Iterator[dict[Place, Choice]]:
         top.spend(len(frontier))
         frontier = [place for place in frontier if any(place.legal)]
         options = [(p, c) for p in (frontier if most else frontier[:1]) for c in p.choices()]
-        if by_rows:
-            options = list({(p, frozenset(c.children)): (p, c) for p, c in options[::-1]}.values())
-            options.reverse()
+        if by_rows:  # each of the tree's own tests stays, for it is compared by its feature too
+            firsts: dict[object, tuple[Place, Choice]] = {}
+            for p, c in options:
+                feature = c.split.feature if id(c.branch) in own else None
+                firsts.setdefault((p, frozenset(c.children), feature), (p, c))
+            options = list(firsts.values())
         if most:  # no leaf that must be split gains more  [STOP-7]
             least = (min(map(p.gain, filter(None, p.legal))) for p in frontier if not p.may_stop)
             bar = max(least, default=0)

@@ -25,7 +25,6 @@ from exactree.tree import (
     Grouping,
     Leaf,
     Normal,
-    Stay,
     Subtree,
     Surrogates,
     ToChild,
@@ -166,7 +165,7 @@ class Raising:
         if (key := (tree.place, place)) not in self._origins:
             place.spend(0)
             found = False
-            if sum(map(bool, partition(place.records, branch.test, Stay()))) > 1:
+            if sum(map(bool, partition(place.records, branch.test, branch.missing))) > 1:
                 if found := place.allows(branch):
                     for child, below in zip(tree.children, place.below(branch), strict=True):
                         found = found and (yield self._may_come_from(child, below))
