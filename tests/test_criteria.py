@@ -129,3 +129,9 @@ def test_a_rough_score_is_near_the_exact_one(criterion, scale, aside):
     scaled = [[scale * count for count in child] for child in table]
     exact = float(criterion.score(table, aside))
     assert criterion.rough(scaled, scale * aside) == pytest.approx(exact, abs=1e-14)
+
+
+@pytest.mark.clause("GAIN-4")
+def test_only_the_notes_impurities_are_taken_to_ignore_the_order_of_the_classes():
+    assert all(criterion.is_symmetric for criterion in c.CRITERIA.values())
+    assert not c.Criterion("first class", lambda counts: F(counts[0], sum(counts))).is_symmetric

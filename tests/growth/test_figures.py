@@ -19,33 +19,30 @@ from tests import plain
 LINE = [[0], [1], [2], [3]], list("abbb")
 
 
-def tables(count):
-    source = random.Random(0)
-    for _ in range(count):
-        X = [[source.randrange(5) for _ in range(3)] for _ in range(9)]
-        yield X, [0, 1, *(source.randrange(2) for _ in range(7))]
-
-
 @pytest.mark.clause("TWO-3", "TWO-4")
 @pytest.mark.parametrize("first", ["gini", "error"])
-def test_step_3_gives_every_legal_split_once_and_the_canonical_one_first(first):
+@pytest.mark.parametrize("seed", range(20))
+def test_step_3_gives_every_legal_split_once_and_the_canonical_one_first(first, seed):
     rules = et.resolve("cart", threshold_criterion=None if first == "gini" else first)
-    for X, y in tables(25):
-        options = {test[:2]: children for test, children in plain.splits(plain.records_of(X, y))}
-        by_first, by_gini = (
-            {test: plain.cost(children, name) for test, children in options.items()}
-            for name in (first, "gini")
-        )
-        columns = [list(tests) for _, tests in groupby(options, lambda test: test[0])]
-        offers = [[t for t in ts if by_first[t] == min(map(by_first.get, ts))] for ts in columns]
-        bar = min(max(map(by_gini.get, tied)) for tied in offers)
-        legal = [test for tied in offers for test in tied if by_gini[test] <= bar]
+    source = random.Random(seed)
+    X = [[source.randrange(5) for _ in range(3)] for _ in range(9)]
+    y = [0, 1, *(source.randrange(2) for _ in range(7))]
 
-        records = Records.of(et.as_dataset(X, y))
-        splits = stage_two(Definition(records), stage_one(records, rules), rules)
-        found = [(split.feature.axis, sum(split.shape.ends) / 2) for split in splits]
-        assert sorted(found) == legal
-        assert found[0] == min((tied[0] for tied in offers), key=by_gini.get)
+    options = {test[:2]: children for test, children in plain.splits(plain.records_of(X, y))}
+    by_first, by_gini = (
+        {test: plain.cost(children, name) for test, children in options.items()}
+        for name in (first, "gini")
+    )
+    columns = [list(tests) for _, tests in groupby(options, lambda test: test[0])]
+    offers = [[t for t in ts if by_first[t] == min(map(by_first.get, ts))] for ts in columns]
+    bar = min(max(map(by_gini.get, tied)) for tied in offers)
+    legal = [test for tied in offers for test in tied if by_gini[test] <= bar]
+
+    records = Records.of(et.as_dataset(X, y))
+    splits = stage_two(Definition(records), stage_one(records, rules), rules)
+    found = [(split.feature.axis, sum(split.shape.ends) / 2) for split in splits]
+    assert sorted(found) == legal
+    assert found[0] == min((tied[0] for tied in offers), key=by_gini.get)
 
 
 @pytest.mark.clause("TWO-3")

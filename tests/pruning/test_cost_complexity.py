@@ -162,3 +162,10 @@ def test_the_standard_error_is_that_of_all_the_rows():
 def test_a_nudge_moves_a_given_alpha_and_no_other():
     assert CostComplexity(3, "impurity").nudged(1) == CostComplexity(4, "impurity")
     assert CostComplexity().nudged(1) == CostComplexity()
+
+
+@pytest.mark.clause("PRUNE-11", "PRUNE-12")
+def test_an_empty_leaf_has_a_price_but_no_risk():
+    data = et.as_dataset([["a"], ["a"], ["b"]], [0, 0, 1], ordinal={0: "abc"})
+    steps = pruning_path(et.fit(data, dialect="hunt")).steps
+    assert steps == (Step(0, 3, 0), Step(F(1, 3) / 2, 1, F(1, 3)))
