@@ -79,6 +79,7 @@ class Dialect:
     cuts: tuple[Sequence[float] | None, ...] | None = None  # the last double left of each edge
     impute: Literal["mean", "median", "zero"] | None = None
     zero_weights_count: bool = False
+    stops_below_zero: bool = False  # a gain of 0 that comes out negative in floats makes a leaf
     unknown_settings: str = ""  # those of a peer that no rule here describes
 
     seed: int = 0

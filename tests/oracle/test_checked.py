@@ -210,3 +210,14 @@ def test_whole_rows_that_arrive_in_thirds_have_a_float_error():
     child, _ = partition(parent, Hyperplane(Normal.along(0), 0), Spread())
     noise = Noise.below(parent, Fraction(1, 2**52))
     assert (noise.weight, noise.at(child).weight) == (0, 2 * 2 * Fraction(4, 3) / 2**52)
+
+
+@pytest.mark.clause("SK-9", "AUD-5")
+def test_a_gain_of_zero_can_come_out_negative(trees):
+    """Both sides have one row in seven of the first class, so the only split gains nothing."""
+    X, y = [[0]] * 7 + [[1]] * 21, ([0] + [1] * 6) * 4
+    stopped = trees.DecisionTreeClassifier().fit(X, y, [0.1] * 28)
+    assert clauses(et.audit(stopped, X, y, [0.1] * 28)) == [("rounding", "HUNT-6")]
+    lone = build_tree(leaf(1), X, y)
+    assert et.audit(lone, X, y, dialect="sklearn").verdict == "violates"
+    assert et.audit(lone, X, y, [0.1] * 28, dialect="cart").verdict == "violates"

@@ -113,5 +113,6 @@ SKLEARN = Dialect(
     placement=HalvesAdded(),
     missing=LearntSide(),
     draws_past_constants=True,
+    stops_below_zero=True,  # [SK-9]
     pruners={"ccp": CostComplexity(risk="impurity", zero_prunes=False)},  # [SK-7]
 )

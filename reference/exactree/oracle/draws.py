@@ -121,7 +121,7 @@ def _announce_chance(
         raised = visit.noise.nudged(rules, records, 1)
         if own is None and limit_on_node(records, visit.depth, raised):
             return
-        if rules.min_leaf_weight:
+        if rules.min_leaf_weight or bool(raised.min_gain) > bool(rules.min_gain):
             chances = [chance for _, chance in _offers(visit, own, features, raised)]
     # A node that no draw explains has a finding of its own.
     if chance := chance_of_missing(chances, min(draw_size(visit), len(chances))):

@@ -79,6 +79,15 @@ class Noise:
         lightest = min(records.weigh([row]) for row in records.rows)
         return error * Fraction(sum(records.scaled_counts), lightest)
 
+    def _can_lose(self, records: Records, criterion: Criterion) -> bool:
+        """Whether a gain of 0 can come out below −2⁻⁵².  [SK-9]
+
+        While sums and squares are exact, equal shares give equal floats, and an impurity of at
+        most 1 cancels to within that.
+        """
+        is_above_one = criterion.impurity is entropy and len(records.by_class) > 2
+        return bool(self.weight) or is_above_one or sum(records.scaled_counts) > 2**26
+
     def nudged(self, rules: Dialect, records: Records, direction: int) -> Dialect:
         """The rules with each real limit raised (1) or lowered (−1) by its error.  [AUD-5]"""
         criterion = rules.criterion
@@ -88,9 +97,11 @@ class Noise:
             error = self.weight + 2 * len(records.data) * self.precision * limit
             return max(limit + direction * error, 0)
 
+        can_stop = rules.stops_below_zero and direction > 0 and self._can_lose(records, criterion)
+        is_limited = rules.min_gain or not rules.zero_gain or can_stop
         changes: dict[str, Any] = {
             "min_impurity": rules.min_impurity + direction * self.impurity(records, criterion),
-            "min_gain": rules.min_gain + score if rules.min_gain or not rules.zero_gain else 0,
+            "min_gain": rules.min_gain + score if is_limited else 0,
             "min_weighted_gain": rules.min_weighted_gain and rules.min_weighted_gain + score,
             "min_split_weight": moved_weight(rules.min_split_weight),
             "zero_gain": True,
