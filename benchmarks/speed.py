@@ -15,8 +15,8 @@ COLUMNS = {
     "audit": ["`audit`"],
     "peers": ["cartlet ÷ `fit` (≥ 3)", "c5tree ÷ `fit` (≥ 2)"],
 }
-# The pure-Python peers take many minutes on a larger table.
-PEER_CELLS = 400_000
+# The pure-Python peers take minutes on a larger table, and fall further behind.
+PEER_CELLS = 100_000
 
 
 def fit_cartlet(X, y):
