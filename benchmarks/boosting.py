@@ -1,0 +1,74 @@
+"""The CPU time of auditing a numeric model, as a multiple of that of fitting it on one thread.
+
+The last column is the audit's own peak memory with a tenth of the trees, and with all of them.
+"""
+
+import argparse
+import time
+import tracemalloc
+
+import numpy as np
+from lightgbm import LGBMClassifier
+from sklearn import ensemble
+from sklearn.datasets import make_friedman1
+from sklearn.tree import DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
+from xgboost import XGBClassifier
+
+import exactree as et
+
+# Each model for a number of trees. The unbinned ones, which are slow to fit too, get a tenth.
+MODELS = {
+    "hist": lambda n: ensemble.HistGradientBoostingRegressor(max_iter=n, early_stopping=False),
+    "hist-logistic": lambda n: ensemble.HistGradientBoostingClassifier(
+        max_iter=n, early_stopping=False
+    ),
+    "xgboost": lambda n: XGBClassifier(n_estimators=n, n_jobs=1),
+    "lightgbm": lambda n: LGBMClassifier(n_estimators=n, n_jobs=1, verbose=-1),
+    "xgboost-exact": lambda n: XGBClassifier(
+        n_estimators=-(-n // 10), n_jobs=1, tree_method="exact"
+    ),
+    "gradient-boosting": lambda n: ensemble.GradientBoostingRegressor(n_estimators=-(-n // 10)),
+    "tree": lambda _: DecisionTreeRegressor(),
+}
+
+
+def timed(task, *arguments):
+    start = time.process_time()
+    result = task(*arguments)
+    return time.process_time() - start, result
+
+
+def peak_megabytes(model, X, y):
+    model.fit(X, y)
+    tracemalloc.start()
+    et.audit(model, X, y)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--trees", type=int, default=100)
+    parser.add_argument("--rows", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--memory", action="store_true", help="measure memory too, which is slow")
+    args = parser.parse_args()
+    X, measured = make_friedman1(args.rows, 20, noise=1, random_state=args.seed)
+    print(f"{'model':18} {'nodes':>7} {'fit':>7} {'audit':>7} {'ratio':>6}  verdict")
+    for name in args.models:
+        model = MODELS[name](args.trees)
+        y = measured > np.median(measured) if "Classifier" in repr(model) else measured
+        fit = min(timed(model.fit, X, y)[0] for _ in range(3))
+        audit, report = timed(et.audit, model, X, y)
+        line = f"{name:18} {report.node_count:7,} {fit:6.2f}s {audit:6.1f}s {audit / fit:5.0f}x"
+        sizes = (-(-args.trees // 10), args.trees) if args.memory else ()
+        peaks = [f"{peak_megabytes(MODELS[name](n), X, y):.1f} MB" for n in sizes]
+        print(line, report.verdict, *peaks, sep="  ", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
