@@ -6,6 +6,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from heapq import heappop, heappush
 from itertools import accumulate
 
@@ -21,23 +22,30 @@ MAX_BITS = 480
 # More than the relative error of three scores and their difference.  [LOSS-7]
 ROUNDING = 2.0**-47
 
-# From the totals on the left and the whole: both sides' scores in floats, times the loss's scale.
-Scores = Callable[[Sequence[int], int], list[float]]
+# From the totals on the left, the whole and its score: the gains in floats, times the loss's scale.
+Scores = Callable[[Sequence[int], int, float], list[float]]
 
 
 def quotient_scores(loss: Summed, l2: int) -> Scores:
     """G²/(H + λ), which is also S²/W.  [LOSS-7]"""
     high, low, mask, inf = loss.first_shift, loss.weight_shift, loss.weight_mask, math.inf
 
-    def scores(lefts: Sequence[int], whole: int) -> list[float]:
+    def scores(lefts: Sequence[int], whole: int, parent: float) -> list[float]:
         G, H = loss.scaled_first(whole), loss.scaled_weight(whole) + 2 * l2
         return [
             (a := float(g := left >> high)) * a / ((h := (left >> low & mask) + l2) or inf)
             + (b := float(G - g)) * b / (H - h or inf)
+            - parent
             for left in lefts
         ]
 
     return scores
+
+
+def _both_sides(
+    score: Callable[[int], float], lefts: Sequence[int], whole: int, parent: float
+) -> list[float]:
+    return [score(left) + score(whole - left) - parent for left in lefts]
 
 
 def penalised_scores(loss: Newton) -> Scores:
@@ -50,7 +58,7 @@ def penalised_scores(loss: Newton) -> Scores:
         w = min(T / curve, cap) if curve else 0.0
         return w * (2 * T - curve * w)
 
-    return lambda lefts, whole: [score(left) + score(whole - left) for left in lefts]
+    return partial(_both_sides, score)
 
 
 def poisson_scores(loss: Summed) -> Scores:
@@ -60,7 +68,7 @@ def poisson_scores(loss: Summed) -> Scores:
         S = float(loss.scaled_first(total))
         return S and S * math.log(S / loss.scaled_weight(total))
 
-    return lambda lefts, whole: [score(left) + score(whole - left) for left in lefts]
+    return partial(_both_sides, score)
 
 
 def _scores_and_bound(loss: Summed, rows: Sequence[int], total: int) -> tuple[Scores, float]:
@@ -123,12 +131,11 @@ class TwoSums(Totals):
         self._parent = self._alone(records.total)
 
     def _alone(self, total: int) -> float:
-        return self._scores([total], total)[0]
+        return self._scores([total], total, 0)[0]
 
     def _gains(self, order: Sequence[int]) -> list[float]:
         *lefts, whole = accumulate(map(self.statistics.__getitem__, order))
-        parent = self._parent
-        return [both - parent for both in self._scores(lefts, whole)]
+        return self._scores(lefts, whole, self._parent)
 
     def score(self, split: Split) -> float:
         return sum([self._alone(total) for (total,) in split.table]) - self._parent
