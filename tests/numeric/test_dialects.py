@@ -315,8 +315,26 @@ def test_the_wrong_rows_and_an_unfitted_model_are_errors(make):
     model = make().fit(X, y)
     with pytest.raises(DataError, match="rows"):
         et.audit(model, X[:30], y[:30])
+    with pytest.raises(DataError, match="weights"):
+        et.audit(make().fit(X, y, sample_weight=1 + (y > 0)), X, y)
     with pytest.raises(DataError, match="column"):
         et.audit(model, X[:, :2], y)
+
+
+@clause("XGB-1")
+def test_what_a_sparse_matrix_lacks_is_missing_to_xgboost_alone():
+    X, y = table()
+    sparse = outside.module("scipy.sparse").csr_matrix(X * (abs(X) > 0.5))
+    assert [audited(make(), sparse, y).verdict for make in (xgb, lgb)] == ["conforms"] * 2
+
+
+@clause("XGB-2", "BOOST-7")
+def test_a_custom_objective_shows_in_the_start():
+    X, y = table()
+    booster = xgboost.train(
+        {}, xgboost.DMatrix(X, y), 1, obj=lambda m, _: (np.tanh(m - y), y * 0 + 1)
+    )
+    assert "custom objective" in et.audit(booster, X, y).unchecked[0]
 
 
 def test_a_given_margin_is_the_start():

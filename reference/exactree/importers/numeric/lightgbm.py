@@ -159,9 +159,13 @@ def _as_seen(data: Dataset, objective: Objective, uses_missing: bool) -> Dataset
     return as_measured(data, replace(data.table, columns=columns), y)
 
 
-def _require_its_rows(model: LightGBMModel, data: Dataset, rows: int) -> None:
+def _require_its_rows(model: LightGBMModel, data: Dataset, rows: int, is_even: bool) -> None:
     if (fitted := model.trees[0].figures["rows"][0]) not in (None, rows):
         raise DataError(f"the model was grown on {fitted:,} rows, but the data gives {rows:,}")
+    figures = model.trees[0].figures
+    each = [h / n for h, n in zip(figures["weight"], figures["rows"], strict=True) if h and n]
+    if is_even and each and max(each) > 1.001 * min(each):  # its first hessians were not all alike
+        raise DataError("the model's rows had weights, or an init_score; give those too")
     for attribute, column, written in zip(
         data.schema.attributes, data.table.columns, model.ranges, strict=False
     ):
@@ -319,5 +323,5 @@ def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
         constant_error=error,
         settings=settings,
     )
-    _require_its_rows(model, data, len(rounds._rows(0)))
+    _require_its_rows(model, data, len(rounds._rows(0)), base_margin is None and len(set(w)) == 1)
     return rounds

@@ -25,6 +25,7 @@ from exactree.importers.numeric.arrays import Arrays
 from exactree.importers.training import Request
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.figures import broken_findings
+from exactree.oracle.walk import node_findings
 from exactree.tree import Leaf, Tree
 from exactree.tree.prediction import values
 
@@ -138,6 +139,18 @@ class Rounds(Sequence[Subject]):
         if not self.trees or len(self.trees) % self.objective.outputs:
             raise TreeError(f"the model has {len(self.trees):,} trees, which make no whole rounds")
         self._margins = self._first_margins()
+        if self.wrong_start:
+            self._require_its_rows()
+
+    def _require_its_rows(self) -> None:
+        """A wrong start leaves the first tree right for it. The wrong rows spoil both."""
+        first = self[0]
+        found = node_findings(first.tree, first.data, first.dialect, Scope.COUNTS)
+        if any(finding.verdict is Verdict.VIOLATES for finding in found):
+            raise DataError(
+                f"these are not the model's training rows and weights: {self.wrong_start}; and its "
+                "first tree does not fit them either"
+            )
 
     def _first_margins(self) -> Margins:
         def moved(by: float) -> list[Column]:

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from exactree.data import Dataset, Schema
+from exactree.data import Dataset, Schema, Table
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.bins import Cuts
 from exactree.dialects.numeric.objectives import SINGLE, Column, Objective, single, singles
 from exactree.dialects.options import edges_from
 from exactree.dialects.xgboost import objective_of, xgboost_rules
-from exactree.errors import DataError, OptionError, TreeError
+from exactree.errors import OptionError, TreeError
 from exactree.importers import sklearn_tree
 from exactree.importers.numeric import xgboost_settings
 from exactree.importers.numeric.arrays import Arrays, numeric_schema
@@ -162,7 +162,7 @@ def _cuts(
         for left, j, threshold in zip(tree.left, tree.feature, tree.threshold, strict=False):
             if left >= 0 and 0 <= j < len(used) and math.isfinite(threshold):
                 used[j].add(threshold)
-    remarks: dict[str, tuple[str, ...]] = {}
+    extras: dict[str, tuple[str, ...]] = {}
     given = None if edges is None else edges_from("edges", edges)
     if given is None:
         thresholds = list(map(set, _own_cuts(data, max_bin)))
@@ -170,14 +170,14 @@ def _cuts(
             _divides(own - cuts, column)
             for own, cuts, column in zip(used, thresholds, data.table.columns, strict=True)
         ):
-            thresholds, remarks = used, {"unchecked": (_OTHER_CUTS,)}
+            thresholds, extras = used, {"unchecked": (_OTHER_CUTS,)}
     elif isinstance(given, str):
-        thresholds, remarks = used, {"waived": (USED,)}
+        thresholds, extras = used, {"waived": (USED,)}
     elif len(given) != len(used) or None in given:
         raise OptionError(f"edges needs a list of cuts for each of the {len(used):,} columns")
     else:
         thresholds = [set(singles(list(map(float, own or ())))) for own in given]
-    return tuple([math.nextafter(x, -math.inf) for x in sorted(own)] for own in thresholds), remarks
+    return tuple([math.nextafter(x, -math.inf) for x in sorted(own)] for own in thresholds), extras
 
 
 def _divides(thresholds: set[float], column: Column) -> bool:
@@ -216,15 +216,13 @@ def _live_answers(booster: Any, data: Dataset, base_margin: Any) -> list[list[fl
     return list(margins.reshape(len(data), -1).tolist())
 
 
-def _require_its_rows(rounds: Rounds) -> None:
-    """With the wrong rows both the start and the first root are off; a fault seldom does both."""
-    if rounds.wrong_start:
-        stored, true = rounds.trees[0].figures["weight"][0], sum(rounds.fitting(0).loss.sizes[1])
-        if not math.isclose(stored, true, rel_tol=1e-4):
-            raise DataError(
-                f"these are not the model's training rows: {rounds.wrong_start}; and its first "
-                f"tree's hessians sum to {stored:.7g}, theirs to {true:.7g}"
-            )
+def _stored_cells(table: Table, sparse: Any) -> Table:
+    """What a sparse matrix does not store is missing to XGBoost, and not 0.  [XGB-1]"""
+    columns = tuple(array("d", [math.nan]) * len(table) for _ in table.columns)
+    for j, (start, stop) in enumerate(pairwise(sparse.indptr)):
+        for row in sparse.indices[start:stop].tolist():
+            columns[j][row] = table.columns[j][row]
+    return replace(table, columns=columns)
 
 
 def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
@@ -244,31 +242,35 @@ def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
     assert objective is not None
     missing = single(float(settings["missing"]))
     rows = training_rows(model.schema, objective.class_count, *request.rows, single_precision=True)
+    if hasattr(request.X, "tocsc") and request.X.shape[0] == len(rows):
+        rows = replace(rows, table=_stored_cells(rows.table, request.X.tocsc()))
     data = _as_seen(rows, objective, missing)
     factors = [model.positive_weight if target == 1 else 1 for target in data.measured]
     w = singles([a * b for a, b in zip(singles(row_weights(data)), factors, strict=True)])
-    rules, remarks = xgboost_rules(settings, model.release), dict[str, Any]()
+    rules, extras = xgboost_rules(settings, model.release), dict[str, Any]()
     if settings["tree_method"] == "hist":
-        cuts, remarks = _cuts(model, data, edges, int(settings["max_bin"]))
+        cuts, extras = _cuts(model, data, edges, int(settings["max_bin"]))
         rules = with_bins(rules, data.table, cuts)
     width = len(model.schema.attributes)
     drawn = max(1, int(single(single(float(settings["colsample_bynode"])) * width)))
     rules = replace(rules, max_features=drawn if drawn < width else None)
     for name in ("colsample_bytree", "colsample_bylevel"):
         if float(settings[name]) < 1:
-            remarks["scope"] = Scope.THRESHOLDS
-            remarks["unchecked"] = (*remarks.get("unchecked", ()), _DRAWN.format(name))
+            extras["scope"] = Scope.THRESHOLDS
+            extras["unchecked"] = (*extras.get("unchecked", ()), _DRAWN.format(name))
     if base_margin is not None:
-        remarks["starts"] = given_margins(base_margin, len(data), objective.outputs)
+        extras["starts"] = given_margins(base_margin, len(data), objective.outputs)
     else:
-        margins, remarks["start_error"] = _starts(model, objective)
-        remarks["starts"] = [[margin] * len(data) for margin in margins]
+        margins, extras["start_error"] = _starts(model, objective)
+        extras["starts"] = [[margin] * len(data) for margin in margins]
         fault = model.is_start_estimated and _wrong_start(model, objective, data.measured, w)
+        if fault and set(model.base_score) == {0.5}:  # training never estimated it
+            return not_modelled("xgboost", ["a custom objective"])
         if fault and model.release < (3, 2):
-            remarks["unchecked"] = (*remarks.get("unchecked", ()), _OLD_START)
+            extras["unchecked"] = (*extras.get("unchecked", ()), _OLD_START)
         elif fault:
-            remarks["wrong_start"] = fault
-    rounds = Rounds(
+            extras["wrong_start"] = fault
+    return Rounds(
         data=data,
         weights=w,
         rules=overridden(rules, request),
@@ -278,7 +280,5 @@ def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
         answers=None if booster is None else _live_answers(booster, data, base_margin),
         typecode="f",
         caveat=caveat,
-        **remarks,
+        **extras,
     )
-    _require_its_rows(rounds)
-    return rounds
