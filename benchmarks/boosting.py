@@ -1,13 +1,13 @@
 """The CPU time of auditing a numeric model, as a multiple of that of fitting it on one thread.
 
-The last column is the audit's own peak memory with a tenth of the trees, and with all of them.
+The memory is the most that the audit had added after a tenth of its work, and at its end.
 """
 
 import argparse
 import time
-import tracemalloc
 
 import numpy as np
+import psutil
 from lightgbm import LGBMClassifier
 from sklearn import ensemble
 from sklearn.datasets import make_friedman1
@@ -39,13 +39,12 @@ def timed(task, *arguments):
     return time.process_time() - start, result
 
 
-def peak_megabytes(model, X, y):
-    model.fit(X, y)
-    tracemalloc.start()
-    et.audit(model, X, y)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak / 1e6
+def watched_audit(model, X, y):
+    """The report, and the megabytes that were in use each time that a leaf was done."""
+    process = psutil.Process()
+    sizes = [process.memory_info().rss]
+    report = et.audit(model, X, y, observer=lambda _: sizes.append(process.memory_info().rss))
+    return report, [(size - sizes[0]) / 1e6 for size in sizes]
 
 
 def main():
@@ -54,19 +53,19 @@ def main():
     parser.add_argument("--trees", type=int, default=100)
     parser.add_argument("--rows", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--memory", action="store_true", help="measure memory too, which is slow")
     args = parser.parse_args()
     X, measured = make_friedman1(args.rows, 20, noise=1, random_state=args.seed)
-    print(f"{'model':18} {'nodes':>7} {'fit':>7} {'audit':>7} {'ratio':>6}  verdict")
+    print(
+        f"{'model':18} {'nodes':>7} {'fit':>7} {'audit':>7} {'ratio':>6}  {'memory':>12}  verdict"
+    )
     for name in args.models:
         model = MODELS[name](args.trees)
         y = measured > np.median(measured) if "Classifier" in repr(model) else measured
         fit = min(timed(model.fit, X, y)[0] for _ in range(3))
-        audit, report = timed(et.audit, model, X, y)
+        audit, (report, sizes) = timed(watched_audit, model, X, y)
         line = f"{name:18} {report.node_count:7,} {fit:6.2f}s {audit:6.1f}s {audit / fit:5.0f}x"
-        sizes = (-(-args.trees // 10), args.trees) if args.memory else ()
-        peaks = [f"{peak_megabytes(MODELS[name](n), X, y):.1f} MB" for n in sizes]
-        print(line, report.verdict, *peaks, sep="  ", flush=True)
+        memory = f"{max(sizes[: len(sizes) // 10 + 1]):3.0f} -> {max(sizes):2.0f} MB"
+        print(line, memory, report.verdict, sep="  ", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Each program's own rules, on the smallest input that shows them, and on tampered models."""
 
 import json
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -358,3 +359,17 @@ def test_workers_give_the_same_report_and_each_tree_shows_as_progress(make, pool
     assert shared.to_json() == et.audit(model, X, y).to_json()
     assert shared.verdict == "violates"
     assert events == [Settled(20)] * 2
+
+
+@thorough
+@clause("BOOST-3")
+def test_a_trees_rows_are_not_kept_once_it_is_judged():
+    X, y = table(1000)
+    peaks = []
+    for count in (2, 2, 40):  # the first run fills the caches
+        model = hist(max_iter=count, max_leaf_nodes=2, max_bins=8).fit(X, y)
+        tracemalloc.start()
+        assert et.audit(model, X, y).ok
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.5 * peaks[1]

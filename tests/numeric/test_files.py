@@ -52,6 +52,13 @@ def test_classes_may_be_named_in_sorted_order(program, run):
         assert status == 0, printed
 
 
+@each_program
+def test_a_file_may_have_been_saved_again_on_windows(program, run, folder):
+    text = (folder / FILES[program]).read_text("utf-8").replace("\n", " \r\n")
+    (folder / "again").write_bytes(text.encode("utf-8-sig"))
+    assert run("again", "train.csv", *SETTINGS[program])[0] == 0
+
+
 @pytest.mark.clause("XGB-5")
 def test_xgboosts_settings(run, folder):
     assert run("model.json", "train.csv", "--settings", "config.json")[0] == 0

@@ -112,7 +112,7 @@ _SIGNATURES = {
     "rpart": rb'\A.{0,200}"exactree-rpart"',
     "xgboost": rb"\A\W*\{.{0,12}learner\b",
     "json": rb"\A[\xef\xbb\xbf\xfe\xff]*\s*\{",
-    "lightgbm": rb"\A\W*tree\r?\nversion=",
+    "lightgbm": rb"\A\W*tree\s+version=",
     "j48": rb"(?m)^J48 (un)?pruned tree",
 }
 _ONLY_FOR = {

@@ -87,7 +87,7 @@ def read_lightgbm(content: str | bytes) -> LightGBMModel:
     """A model that was saved as text."""
     try:
         text = content if isinstance(content, str) else content.decode("utf-8-sig")
-        return _model(text.replace("\r\n", "\n"))
+        return _model("\n".join(line.rstrip(" \t") for line in re.split(r"\r\n?|\n", text)))
     except TreeError:
         raise
     except KeyError as error:
