@@ -1,5 +1,6 @@
 """The rpart dialect and its importer, against R's rpart."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -258,7 +259,9 @@ def test_the_command_reads_only_the_columns_of_the_formula(fits, tmp_path, capsy
         for n, ((x, f), y) in enumerate(zip(GAPPY.table.rows(), GAPPY.y, strict=True))
     ]
     (data := tmp_path / "d.csv").write_text("\n".join(["id,seen,x,f,y", *rows]))
-    (fit := tmp_path / "fit.json").write_text(fits["empty level"].text)
+    (fit := tmp_path / "fit.json").write_text(
+        json.dumps(json.loads(fits["empty level"].text), indent=4, sort_keys=True)
+    )
     assert main(["audit", str(fit), str(data)]) == 0
     printed = capsys.readouterr()
     assert "not in the tree: id, seen" in printed.err

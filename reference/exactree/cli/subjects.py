@@ -109,11 +109,11 @@ FORMATS = {
 
 # What a file of each format holds, in the order in which they are tried. Any other is text.
 _SIGNATURES = {
-    "rpart": rb'\A.{0,200}"exactree-rpart"',
+    "rpart": rb'"format"\s*:\s*"exactree-rpart"',
     "xgboost": rb"\A\W*\{.{0,12}learner\b",
     "json": rb"\A[\xef\xbb\xbf\xfe\xff]*\s*\{",
     "lightgbm": rb"\A\W*tree\s+version=",
-    "j48": rb"(?m)^J48 (un)?pruned tree",
+    "j48": rb"(?m)(^|\r)J48 (un)?pruned tree",
 }
 _ONLY_FOR = {
     "member": ["onnx"],
