@@ -1,4 +1,4 @@
-"""The histogram learner of docs/examples/, and its mistakes: each is one that fast learners make."""
+"""The histogram learner of docs/examples/, with mistakes that fast learners make."""
 
 import runpy
 from array import array
