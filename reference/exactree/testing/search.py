@@ -31,6 +31,12 @@ KEPT_PASSES = 100
 Input = tuple[Case, Sequence[Law]]
 
 
+def _stands_for(fault: Fault, other: Fault) -> bool:
+    """It needs no more, and does not take many rows to show what the other shows on few."""
+    is_longer = len(fault.case) > FEW_ROWS >= len(other.case)
+    return fault.case.needs <= other.case.needs and not is_longer
+
+
 @dataclass
 class InputSearch:
     examiner: Examiner
@@ -154,13 +160,13 @@ class InputSearch:
         best: list[Fault] = []
         spare = FURTHER_STARTS
         for hit in sorted(hits, key=lambda hit: size(hit.case)):
-            known = [len(fault.case) for fault in best if fault.case.needs <= hit.case.needs]
+            known = [len(fault.case) for fault in best if _stands_for(fault, hit)]
             if known and (not spare or min(known) <= 3 or hit.case.needs & {"long", "wide"}):
                 continue
             spare -= bool(known)
             rivals, best = sorted([*best, self._shrunk(hit)], key=lambda f: size(f.case)), []
             for fault in rivals:
-                if not any(other.case.needs <= fault.case.needs for other in best):
+                if not any(_stands_for(other, fault) for other in best):
                     best.append(fault)
         return best
 
@@ -185,7 +191,7 @@ class InputSearch:
         least: list[Fault] = []
         for fault in sorted(distinct, key=lambda fault: size(fault.case)):
             alike = [other for other in least if other.identity == fault.identity]
-            if not any(other.case.needs <= fault.case.needs for other in alike):
+            if not any(_stands_for(other, fault) for other in alike):
                 least.append(fault)
         self.examiner.learner.timeout = self.timeout
         return list(filter(None, map(self._confirmed, least)))
