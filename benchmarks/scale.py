@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -57,6 +58,7 @@ def million():
 
 
 def awkward():
+    warnings.filterwarnings("ignore", "The number of unique classes")  # scikit-learn's
     source, tables = np.random.RandomState(0), {}
     for rows in (400, 1_600):
         X = source.rand(rows // 2, 5).repeat(2, axis=0)
