@@ -44,6 +44,20 @@ def test_xgboost_on_unix_times_with_missing_values(method, epoch, refuted):
     assert verdicts.count("violates") == refuted
 
 
+@pytest.mark.clause("LGBM-7")
+def test_lightgbm_4_7_bundles_columns_that_overlap():
+    lightgbm = outside.module("lightgbm")
+    if not lightgbm.__version__.startswith("4.7."):
+        pytest.skip("this is a fault of LightGBM 4.7")
+    X, y = np.array([[2, 1], [1, 1], [1, 0], [1, 0]]), np.array([1, 0, 0, 0])
+    settings = {"n_estimators": 1, "learning_rate": 1, "min_child_samples": 1, "verbose": -1}
+    for order, is_bundled, first in [(1, True, 0.5), (-1, True, 1), (1, False, 1)]:
+        model = lightgbm.LGBMRegressor(**settings, min_data_in_bin=1, enable_bundle=is_bundled)
+        model.fit(X[::order], y[::order])
+        assert model.predict(X)[0] == pytest.approx(first)
+        assert et.audit(model, X[::order], y[::order]).ok == (first == 1)
+
+
 def test_scikit_learn_has_mended_its_faults():
     regressor = outside.module("sklearn.tree").DecisionTreeRegressor
     assert [name for name, case in SKLEARN.items() if violated(regressor, *case)] == []
