@@ -31,9 +31,9 @@ def quotient_scores(loss: Summed, l2: int) -> Scores:
     high, low, mask, inf = loss.first_shift, loss.weight_shift, loss.weight_mask, math.inf
 
     def scores(lefts: Sequence[int], whole: int, parent: float) -> list[float]:
-        G, H = loss.scaled_first(whole), loss.scaled_weight(whole) + 2 * l2
+        G, H = loss.scaled_first(whole), loss.scaled_weight(whole) + l2
         return [
-            (a := float(g := left >> high)) * a / ((h := (left >> low & mask) + l2) or inf)
+            (a := float(g := left >> high)) * a / ((h := left >> low & mask) + l2 or inf)
             + (b := float(G - g)) * b / (H - h or inf)
             - parent
             for left in lefts
@@ -91,7 +91,7 @@ class Totals(Statistic):
     statistics: Sequence[int] | Mapping[int, int]
     error: float = math.inf
     # A node is searched again for its ties, and with float error on the learner's side.
-    _known: dict[tuple[int, ...], list[float]] = field(default_factory=dict)
+    _known: dict[tuple[int, ...], tuple[list[float], float]] = field(default_factory=dict)
 
     @property
     def unit(self) -> float:
@@ -102,12 +102,13 @@ class Totals(Statistic):
     def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
         return (sum(map(self.statistics.__getitem__, rows)),)
 
-    def scores(self, order: Sequence[int]) -> list[float]:
-        if (scores := self._known.get(key := tuple(order))) is None:
-            scores = self._known[key] = self._gains(order)
-        return scores
+    def reaching(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
+        if (known := self._known.get(key := tuple(order))) is None:
+            known = self._known[key] = (scores := self.scores(order)), max(scores)
+        scores, best = known
+        return [(s, cut) for cut, s in enumerate(scores, 1) if s >= least] if best >= least else []
 
-    def _gains(self, order: Sequence[int]) -> list[float]:
+    def scores(self, order: Sequence[int]) -> list[float]:
         return [0.0] * (len(order) - 1)
 
     def score(self, split: Split) -> float:
@@ -133,7 +134,7 @@ class TwoSums(Totals):
     def _alone(self, total: int) -> float:
         return self._scores([total], total, 0)[0]
 
-    def _gains(self, order: Sequence[int]) -> list[float]:
+    def scores(self, order: Sequence[int]) -> list[float]:
         *lefts, whole = accumulate(map(self.statistics.__getitem__, order))
         return self._scores(lefts, whole, self._parent)
 
@@ -172,7 +173,7 @@ class Medians(Totals):
     def __init__(self, records: NumericRecords):
         super().__init__(records, records.loss.statistics, 0)
 
-    def _gains(self, order: Sequence[int]) -> list[float]:
+    def scores(self, order: Sequence[int]) -> list[float]:
         loss = self.records.loss
         assert isinstance(loss, Absolute)
         y, w = [loss.targets.y[row] for row in order], [loss.targets.w[row] for row in order]

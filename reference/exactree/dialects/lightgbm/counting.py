@@ -14,8 +14,9 @@ def _estimates(histogram: Sequence[int], records: NumericRecords, lean: int) -> 
     assert isinstance(loss, Summed)
     whole = loss.scaled_weight(records.total) or 1
     top, bottom = (2 * lean * Fraction(records.drift.weight) * loss.scale).as_integer_ratio()
-    hessians = [total and max(loss.scaled_weight(total) * bottom + top, 0) for total in histogram]
-    return [(2 * hessian * rows + whole * bottom) // (2 * whole * bottom) for hessian in hessians]
+    low, mask, whole = loss.weight_shift, loss.weight_mask, whole * bottom
+    hessians = [total and (total >> low & mask) * bottom + top for total in histogram]
+    return [(2 * rows * h + whole) // (2 * whole) if h > 0 else 0 for h in hessians]
 
 
 def _within(lows: Sequence[int], highs: Sequence[int], least: int, most: int) -> range:

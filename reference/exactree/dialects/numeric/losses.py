@@ -40,9 +40,11 @@ class Drift:
 
 def over_one_denominator(numbers: Iterable[Number]) -> tuple[list[int], int]:
     """Exact numerators and their denominator. A float stands for its binary value here."""
-    ratios = [number.as_integer_ratio() for number in numbers]
-    common = math.lcm(*{bottom for _, bottom in ratios})
-    return [top * (common // bottom) for top, bottom in ratios], common
+    flat = [part for number in numbers for part in number.as_integer_ratio()]
+    tops, bottoms = flat[::2], flat[1::2]
+    common = math.lcm(*set(bottoms))
+    factors = {bottom: common // bottom for bottom in set(bottoms)}
+    return list(map(mul, tops, map(factors.__getitem__, bottoms))), common
 
 
 class Loss(ABC):

@@ -6,6 +6,7 @@ import math
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from operator import mul, sub
 from typing import Any
 
@@ -94,10 +95,13 @@ class Objective:
         self, margins: Sequence[Column], y: Column, w: Column, k: int, spread: Column = ()
     ) -> Gradients:
         """For class k. The learner's margins may be `spread` away from these.  [DRIFT-2]"""
-        rows = zip(zip(*margins, strict=True), y, strict=True)
-        slopes, curves, terms = zip(*[self.derivatives(M, t, k) for M, t in rows], strict=True)
+        flat = [
+            *chain.from_iterable(map(self.derivatives, zip(*margins, strict=True), y, repeat(k)))
+        ]
+        slopes, curves, terms = flat[::3], flat[1::3], flat[2::3]
         g = list(map(mul, slopes, w))
-        h = [max(self.factor * curve * weight, self.floor) for curve, weight in zip(curves, w)]  # noqa: B905
+        h = [self.factor * each for each in map(mul, curves, w)]
+        h = [max(each, self.floor) for each in h] if self.floor else h
         if self.stored_in == SINGLE:
             g, h = singles(g), singles(h)
         is_linear, u = self.derivatives is squared, self.computed_in
