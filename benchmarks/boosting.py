@@ -1,6 +1,7 @@
 """The CPU time of auditing a numeric model, as a multiple of that of fitting it on one thread.
 
 The memory is the most that the audit had added after a tenth of its work, and at its end.
+A later model reuses what an earlier one freed, so name one model to measure its memory.
 """
 
 import argparse
