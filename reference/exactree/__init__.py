@@ -15,7 +15,7 @@ from exactree.tree import Branch, Leaf, Tree
 if TYPE_CHECKING:
     from exactree.presentation import explain
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Branch",
