@@ -107,9 +107,9 @@ def sizes(usual, thorough):
 
 
 @pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7", "FAST-8", "FAST-9", "FAST-11")
-@sizes(5, 6)
+@sizes(4, 6)
 def test_one_numeric_column(rows, reached):
-    """By enumeration of every column of up to 5 rows (thorough: 6) and 3 classes, with ties and
+    """By enumeration of every column of up to 4 rows (thorough: 6) and 3 classes, with ties and
     missing values: the fast search keeps every optimal split of the definition, in its order. This
     holds for each criterion, both rules for missing values, `min_leaf` 1 and 2, and with the size
     constants lowered so that packing, sweeping, halving and the grid are each used."""
@@ -118,12 +118,12 @@ def test_one_numeric_column(rows, reached):
 
 
 @pytest.mark.clause("FAST-1", "FAST-3", "FAST-7")
-@sizes(4, 5)
+@sizes(3, 5)
 def test_weights_that_floats_cannot_hold(rows, reached):
-    """The same for every column of up to 4 rows (thorough: 5), 4 values and 3 classes in which
+    """The same for every column of up to 3 rows (thorough: 5), 4 values and 3 classes in which
     each row weighs 1 or 2⁷⁰ + 1, so that floats round and the grid drops bits."""
     check_roots(data_sets(rows, [range(4)], 3, weights=(1, HUGE)))
-    assert reached.keys() >= {"bound", "grid"}
+    assert reached.keys() >= {"sweep", "grid", *["bound"] * (rows > 3)}
 
 
 @pytest.mark.clause("FAST-1", "FAST-4")

@@ -35,7 +35,9 @@ from proofs.symbolic import (
     tables_with_zeros,
 )
 
-each_impurity = pytest.mark.parametrize("name", ["gini", "entropy", "error"])
+each_impurity = pytest.mark.parametrize(
+    "name", ["gini", "entropy", pytest.param("error", marks=pytest.mark.thorough)]
+)
 entropy = impurity_named("entropy")
 
 

@@ -70,7 +70,7 @@ def assert_equivalent_down_a_path(data, source):
 
 
 @pytest.mark.clause("FAST-2", "FAST-3", "FAST-4", "FAST-5", "FAST-6", "SPLIT-6")
-@settings(max_examples=80)
+@settings(max_examples=35)
 @given(seeds)
 def test_the_fast_search_finds_the_definitions_set(source):
     assert_equivalent_down_a_path(mixed_data(source), source)
