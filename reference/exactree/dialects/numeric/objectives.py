@@ -105,16 +105,16 @@ class Objective:
         if self.stored_in == SINGLE:
             g, h = singles(g), singles(h)
         is_linear, u = self.derivatives is squared, self.computed_in
-        doubts = [p and u * p * (8 + abs(math.log(p))) for p in terms]
+        p_errors = [p and u * p * (8 + abs(math.log(p))) for p in terms]
         if not is_linear:
-            doubts = [doubt + 8 * DOUBLE for doubt in doubts]
+            p_errors = [error + 8 * DOUBLE for error in p_errors]
         if spread:
-            doubts = [d + 2 * c * s for d, c, s in zip(doubts, curves, spread, strict=True)]
-        doubts, storing = list(map(mul, doubts, w)), 4 * self.stored_in
-        g_errors = [d + storing * abs(x) for d, x in zip(doubts, g, strict=True)]
+            p_errors = [d + 2 * c * s for d, c, s in zip(p_errors, curves, spread, strict=True)]
+        p_errors, storing = list(map(mul, p_errors, w)), 4 * self.stored_in
+        g_errors = [d + storing * abs(x) for d, x in zip(p_errors, g, strict=True)]
         if is_linear:
             return Gradients(g, h, g_errors)
-        h_errors = [self.factor * d + storing * x for d, x in zip(doubts, h, strict=True)]
+        h_errors = [self.factor * d + storing * x for d, x in zip(p_errors, h, strict=True)]
         return Gradients(g, h, g_errors, h_errors)
 
     def require_targets(self, y: Column) -> None:
