@@ -172,6 +172,8 @@ PROGRAMS = {
 
 def fitted(program, seed, rows=None, **settings):
     """A fitted model with its rows, targets and weights. `settings` replace the random ones."""
+    if program in {"regression_tree", "gradient_boosting"}:
+        outside.at_least("scikit-learn", (1, 9))
     model, X, y, w = PROGRAMS[program](random.Random(f"{program} {seed}"), rows)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -221,6 +221,7 @@ def test_the_bins_are_as_many_as_lightgbms(max_bin):
 
 @clause("LGBM-3", "BOOST-6")
 def test_rows_are_estimated_from_hessians():
+    outside.module("pandas")
     X, y = table(60, classes=2)
     model = lgb("LGBMClassifier", learning_rate=1, n_estimators=4, min_child_samples=10)
     report = audited(model, X, y)

@@ -59,6 +59,7 @@ def test_lightgbm_4_7_bundles_columns_that_overlap():
 
 
 def test_scikit_learn_has_mended_its_faults():
+    outside.at_least("scikit-learn", (1, 9))
     regressor = outside.module("sklearn.tree").DecisionTreeRegressor
     assert [name for name, case in SKLEARN.items() if violated(regressor, *case)] == []
 

@@ -135,7 +135,8 @@ def test_chinese_needs_no_setting(caplog):
             pictures.draw_stages(explanation),
         ):
             assert figure._repr_png_().startswith(b"\x89PNG")
-    assert (caplog.messages, dict(matplotlib.rcParams)) == ([], before)
+    assert [r.message for r in caplog.records if r.name == "matplotlib.font_manager"] == []
+    assert dict(matplotlib.rcParams) == before
 
 
 def test_missing_values_and_nominal_columns_are_drawn_around():

@@ -1,5 +1,6 @@
 """`check_learner` as its users call it."""
 
+import contextlib
 import json
 import signal
 import subprocess
@@ -135,6 +136,18 @@ def test_a_hang_is_a_finding_and_the_callers_timer_survives_it():
     (fault,) = outcome(fit, timeout=1, cases=[Case([[0], [1]], [0, 1])]).findings
     assert (fault.clause, len(fault.case)) == ("KIT-5", 2)
     assert signal.setitimer(signal.ITIMER_REAL, 0)[0] > 900
+
+
+@pytest.mark.clause("KIT-5")
+def test_a_hang_is_found_though_the_first_interruption_is_swallowed():
+    def fit(X, y):
+        with contextlib.suppress(BaseException):
+            time.sleep(5 * (len(y) == 2))
+        time.sleep(5 * (len(y) == 2))
+        return Cart()(X, y)
+
+    (fault,) = outcome(fit, timeout=0.3, cases=[Case([[0], [1]], [0, 1])]).findings
+    assert fault.clause == "KIT-5"
 
 
 @pytest.mark.clause("KIT-5")

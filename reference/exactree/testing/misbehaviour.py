@@ -40,7 +40,8 @@ def _time_limit(seconds: float) -> Iterator[None]:
         raise _Timeout
 
     handler, start = signal.signal(signal.SIGALRM, interrupt), time.monotonic()
-    due, interval = signal.setitimer(signal.ITIMER_REAL, seconds)
+    # It repeats, as Python swallows what is raised in a finaliser or a collector's callback.
+    due, interval = signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
     try:
         yield
     finally:  # the caller may have a timer of its own, as pytest-timeout does

@@ -110,6 +110,12 @@ def class_key(figure: Figure, schema: Schema) -> None:
     ]
     title = caption(schema.target, 20) + f"\n(first {MAX_KEYS})" * (classes != schema.classes)
     names = [caption(str(name), 20) for name in classes]
-    figure.legend(
-        handles, names, title=title, loc="outside right upper", ncols=1 + len(names) // 16
+    legend = figure.legend(
+        handles,
+        ["."] * len(names),
+        title=title,
+        loc="outside right upper",
+        ncols=1 + len(names) // 16,
     )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)  # Matplotlib 3.8 drops a label that it is given with a leading _
