@@ -13,37 +13,12 @@ from exactree.importers.numeric.xgboost import read_xgboost
 from exactree.parallel import Settled
 from tests import outside
 from tests.numeric.programs import violations
+from tests.numeric.small import boosted, hist, lgb, table, xgb
 
 np = outside.module("numpy")
 ensemble, trees = outside.module("sklearn.ensemble"), outside.module("sklearn.tree")
 xgboost, lightgbm = outside.module("xgboost"), outside.module("lightgbm")
 clause, thorough = pytest.mark.clause, pytest.mark.thorough
-
-
-def table(rows=40, classes=0):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(rows, 3)).round(2)
-    y = X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(size=rows) / 3
-    return X, np.argsort(np.argsort(y)) * classes // rows if classes else y
-
-
-def xgb(kind="XGBRegressor", **settings):
-    return getattr(xgboost, kind)(**{"n_estimators": 2, "max_depth": 2, "n_jobs": 1} | settings)
-
-
-def lgb(kind="LGBMRegressor", **settings):
-    plain = {"n_estimators": 2, "num_leaves": 4, "min_child_samples": 2, "verbose": -1, "n_jobs": 1}
-    return getattr(lightgbm, kind)(**plain | settings)
-
-
-def hist(kind="Regressor", **settings):
-    plain = {"max_iter": 2, "max_leaf_nodes": 4, "min_samples_leaf": 2}
-    return getattr(ensemble, f"HistGradientBoosting{kind}")(**plain | settings)
-
-
-def boosted(kind="Regressor", **settings):
-    plain = {"n_estimators": 2, "max_depth": 2, "random_state": 0}
-    return getattr(ensemble, f"GradientBoosting{kind}")(**plain | settings)
 
 
 def audited(model, X, y, **options):
@@ -374,3 +349,16 @@ def test_a_trees_rows_are_not_kept_once_it_is_judged():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1]
+
+
+@clause("SKN-2")
+def test_a_classifier_may_leave_its_branches_without_a_value():
+    """Release 1.10 stores 0 there. Any other figure is still checked, and so is a leaf's."""
+    X, y = [[0], [1], [2], [3]], [0, 1, 0, 1]
+    model = boosted("Classifier", n_estimators=1).fit(X, y)
+    tree = model.estimators_[0, 0].tree_
+    for value, expected in [(0, set()), (1, {"LOSS-9"})]:
+        tree.value[tree.children_left >= 0] = value
+        assert violations(et.audit(model, X, y)) == expected
+    tree.value[:] = 0
+    assert "LOSS-9" in violations(et.audit(model, X, y))

@@ -6,7 +6,7 @@ import pytest
 
 from exactree.cli import main
 from tests import outside
-from tests.numeric.test_dialects import lgb, table, xgb
+from tests.numeric.small import lgb, table, xgb
 
 pandas = outside.module("pandas")
 FILES = {"xgboost": "model.json", "lightgbm": "model.txt"}

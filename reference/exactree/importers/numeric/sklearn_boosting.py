@@ -163,12 +163,14 @@ class _ResidualRounds(Rounds):
         return Fitting(loss, rows, leaves)
 
 
-def _arrays(tree: Any) -> Arrays:
+def _arrays(tree: Any, *, is_classifier: bool) -> Arrays:
+    """A classifier's branch with the value 0 stores none.  [SKN-2]"""
+    values = zip(tree.value[:, 0, 0].tolist(), tree.children_left.tolist(), strict=True)
     figures = {
         "rows": tree.n_node_samples.tolist(),
         "weight": tree.weighted_n_node_samples.tolist(),
         "impurity": tree.impurity.tolist(),
-        "value": tree.value[:, 0, 0].tolist(),
+        "value": [None if is_classifier and left >= 0 and not v else v for v, left in values],
     }
     sides = getattr(tree, "missing_go_to_left", 0 * tree.feature)
     columns = tree.children_left, tree.children_right, tree.feature, tree.threshold, sides
@@ -200,7 +202,7 @@ def _gradient_boosting(model: Any, given: Dataset, request: Request) -> Sequence
         weights=row_weights(data),
         rules=overridden(rules, request),
         objective=replace(objective, factor=factor, stored_in=DOUBLE),
-        trees=[_arrays(member.tree_) for member in members],
+        trees=[_arrays(member.tree_, is_classifier=bool(given.classes)) for member in members],
         starts=starts,
         wrong_start=_wrong_start(stored, objective, data) if model.init is None else None,
         classes=given.classes,
