@@ -42,6 +42,14 @@ def agrees(printed, expected):
     return abs(float(printed) - expected) <= (places >= 3) * 10**-places / 2 + 1e-12
 
 
+def slipped(printed):
+    """An answer that is wrong: a figure by two in its last digit."""
+    if not re.fullmatch(FIGURE, printed):
+        return f"not {printed}"
+    places = len(printed.partition(".")[2])
+    return f"{float(printed) + 2 * 10**-places:.{places}f}"
+
+
 def slips(topic, sheet, lines):
     """A wrong class, a wrong count, and the worst split at the root or no pruning."""
     text = "\n".join(lines)
@@ -71,6 +79,7 @@ def test_the_key_is_right_and_a_slip_is_marked_wrong(topic, ties, seeds, capsys)
         for ours, theirs in zip(printed, worked, strict=True):
             assert len(ours) == len(theirs), (seed, ours, theirs)
             assert all(map(agrees, ours, theirs)), (seed, ours, theirs)
+            assert not any(map(agrees, map(slipped, ours), theirs)), (seed, ours, theirs)
         assert_true_arithmetic(key)
         for name, rows in made.tables.items():
             Path(name).write_text(rows)
