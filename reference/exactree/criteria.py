@@ -21,9 +21,8 @@ Log = Callable[[Fraction], Exact]
 
 def shares(counts: Weights) -> list[Fraction]:
     """p(i|t) for each class that is present; leaving out the others makes 0·log 0 = 0."""
-    total = sum(counts)
-    whole = Fraction(total) if isinstance(total, int) else total  # two integers give a float
-    return [count / whole for count in counts if count]
+    total = Fraction(0) + sum(counts)
+    return [count / total for count in counts if count]
 
 
 def entropy(counts: Weights, log2: Log = exact.log2) -> Exact:
