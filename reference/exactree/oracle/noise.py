@@ -141,8 +141,12 @@ class _NumericNoise(Noise):
         return 8 * self.impurity(records, criterion)
 
 
+def has_exact_sums(root: Records, dialect: Dialect) -> bool:
+    """Whether floats add up these rows' weights without error at every node.  [AUD-5]"""
+    has_fractions = dialect.missing.spreads and root.data.table.incomplete
+    return not has_fractions and not Noise.below(root, dialect.precision).weight
+
+
 def pruning_error(root: Records, dialect: Dialect) -> Rational:
     """The error of a pruner's threshold, as a share of the root's weight.  [AUD-5]"""
-    has_fractions = dialect.missing.spreads and root.data.table.incomplete
-    is_exact = not has_fractions and not Noise.below(root, dialect.precision).weight
-    return dialect.precision * (64 if is_exact else 64 + 2 * len(root))
+    return dialect.precision * (64 if has_exact_sums(root, dialect) else 64 + 2 * len(root))

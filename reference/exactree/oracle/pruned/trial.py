@@ -11,7 +11,7 @@ from exactree.data import Dataset, Records
 from exactree.dialect import Dialect, Engine, Pruner
 from exactree.exact import Rational
 from exactree.oracle.findings import Finding, Verdict
-from exactree.oracle.noise import Noise, pruning_error
+from exactree.oracle.noise import has_exact_sums, pruning_error
 from exactree.oracle.pruned.legal import LegalSplits, Leniency
 from exactree.oracle.pruned.ties import Place, Ties, budget_for, feature_of
 from exactree.pruning import ReducedError, recounted
@@ -94,8 +94,7 @@ class Trial:
 
     def nudged(self, passes: Iterable[Pruner], error: Rational) -> list[Pruner]:
         """Held-out errors are only counted, so they tie in floats too if sums are exact."""
-        is_exact = not Noise.below(Records.of(self.for_pruning), self.dialect.precision).weight
-        is_exact &= not (self.dialect.missing.spreads and self.for_pruning.table.incomplete)
+        is_exact = has_exact_sums(Records.of(self.for_pruning), self.dialect)
         return [p if is_exact and isinstance(p, ReducedError) else p.nudged(error) for p in passes]
 
     def after(self, tree: Tree, passes: Sequence[Pruner], error: Rational = 0) -> Differences:

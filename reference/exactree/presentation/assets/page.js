@@ -154,20 +154,15 @@ one("#back").onclick = () => go(current - 1);
 one("#next").onclick = () => go(current + 1);
 one("#smaller").onclick = () => zoomBy(1 / 1.4);
 one("#larger").onclick = () => zoomBy(1.4);
-one("#outline").onclick = () => {
+function toggleView(view, other) {
   hasChosenView = true;
-  one("#outline").ariaPressed = !isPressed("#outline");
-  one("#whole").ariaPressed = false;
+  one(view).ariaPressed = !isPressed(view);
+  one(other).ariaPressed = false;
   zoom = 1;
   draw();
-};
-one("#whole").onclick = () => {
-  hasChosenView = true;
-  one("#whole").ariaPressed = !isPressed("#whole");
-  one("#outline").ariaPressed = false;
-  zoom = 1;
-  draw();
-};
+}
+one("#outline").onclick = () => toggleView("#outline", "#whole");
+one("#whole").onclick = () => toggleView("#whole", "#outline");
 
 const field = one("#find input");
 field.oninput = () => field.setCustomValidity("");
