@@ -54,6 +54,8 @@ class Number:
         if self.roundings is None and that.roundings is None:
             return self.node.whole(self.exact + that.exact)
         a, b = self.rounded(), that.rounded()
+        if b.size == 0:  # adding a literal zero is exact
+            return a
         roundings = max(a.roundings, b.roundings) + 1
         return Number(self.node, a.exact + b.exact, a.size + b.size, roundings)
 

@@ -270,10 +270,10 @@ def test_a_rough_gain_is_within_e(name, shape):
 @pytest.mark.parametrize("name", ["gini", "entropy"])
 def test_each_further_class_or_child_adds_few_roundings(name):
     """For c classes and k children with c + k up to 8, the longest chain of roundings runs through
-    a child, with 8c + 3k + 21 of them, or through the parent, with 5c + 6k + 16; entropy takes one
+    a child, with 8c + 3k + 10 of them, or through the parent, with 5c + 6k + 5; entropy takes one
     more. Both c and k are at most n, so this is within the 12n + 32 that e allows."""
     for c, k in [(2, 2), (3, 2), (5, 2), (3, 3), (5, 3), (2, 4), (2, 5), (3, 5), (2, 6)]:
-        longest = max(8 * c + 3 * k + 21, 5 * c + 6 * k + 16) + (name == "entropy")
+        longest = max(8 * c + 3 * k + 10, 5 * c + 6 * k + 5) + (name == "entropy")
         assert rough(CRITERIA[name], table(k, c), 0, None).roundings == longest
 
 
