@@ -123,6 +123,7 @@ SCRIPTS = {
     "question mark": (GAPPY, NAMED.format(" ?", "", " ?")),
     "unused level": (GAPPY, NAMED.format("", "[0]", "")),
     "both": (GAPPY, NAMED.format("", "[1:9]", "")),
+    "both, data gone": (GAPPY, NAMED.format("", "[1:9]", "").replace("., d)", "., d[TRUE, ])")),
     "addNA": (GAPPY, "{d$f <- addNA(d$f); rpart(y ~ ., d)}"),
 }
 AS_TYPED_SCRIPT = """
@@ -247,9 +248,10 @@ def test_a_level_that_a_file_shows_as_a_gap(fits, name):
 
 
 @pytest.mark.clause("RPART-9")
-def test_a_gap_that_may_be_a_level_or_a_missing_value_is_refused(fits):
+@pytest.mark.parametrize("name", ["both", "both, data gone"])
+def test_a_gap_that_may_be_a_level_or_a_missing_value_is_refused(fits, name):
     with pytest.raises(DataError, match="column 'f': R tells the level '' from a missing value"):
-        read_rpart(fits["both"].text, GAPPY)
+        read_rpart(fits[name].text, GAPPY)
 
 
 @pytest.mark.clause("RPART-9")

@@ -31,6 +31,7 @@ export_rpart <- function(fit, file = stdout()) {
   predictor <- function(name) object(
     name = unname(text(name)), ordered = tolower(fit$ordered[[name]]),
     levels = if (!is.null(levels[[name]])) array(text(levels[[name]])),
+    incomplete = if (name %in% incomplete) "true",
     rows = if (!is.null(levels[[name]]) && !is.null(rows[[name]])) {
       known <- as.character(rows[[name]])[!is.na(rows[[name]])]
       array(number(tabulate(match(known, levels[[name]]), length(levels[[name]]))))
@@ -47,6 +48,11 @@ export_rpart <- function(fit, file = stdout()) {
   }
   inner <- frame$var != "<leaf>"
   first <- cumsum(c(1, inner + frame$ncompete + frame$nsurrogate))
+  # A primary or competing split counts only the rows that have its value.
+  incomplete <- unlist(lapply(which(inner), function(i) {
+    tried <- first[i] + 0:frame$ncompete[i]
+    rownames(fit$splits)[tried][fit$splits[tried, "count"] < frame$n[i]]
+  }))
   node <- function(i) object(
     id = number(rownames(frame)[i]), rows = number(frame$n[i]), weight = number(frame$wt[i]),
     errors = number(frame$dev[i]), label = number(frame$yval[i] - 1),

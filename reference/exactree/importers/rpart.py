@@ -105,7 +105,8 @@ def _gaps_as(fit: Fields, given: Dataset, rows: int) -> Iterator[tuple[int, int]
         empty = {value for value, size in enumerate(sizes) if not size}
         absent = (v for v, level in enumerate(levels) if level not in own and v not in empty)
         gaps = [v for v in absent if str(levels[v]).strip() in MISSING_MARKERS]
-        if gaps and (gaps[1:] or 0 < sum(sizes) < rows):
+        is_incomplete = 0 < sum(sizes) < rows or predictor.get("incomplete", bool, False)
+        if gaps and (gaps[1:] or is_incomplete):
             other = f"the level {levels[gaps[1]]!r}" if gaps[1:] else "a missing value"
             raise DataError(
                 f"column {name!r}: R tells the level {levels[gaps[0]]!r} from {other}, but here "
