@@ -100,7 +100,8 @@ def test_a_split_stays_if_it_is_worth_its_price(alpha, is_kept):
 
 @clause("DRIFT-4")
 def test_a_gain_that_cancellation_hides_is_rounding_and_is_given():
-    (finding,) = audited(leaf(value=1e8 + 0.5), [[0], [1]], [1e8, 1e8 + 1]).findings
+    root, y = stump(1.5, 1e8 + 0.5, 0), [1e8, 1e8 + 1, 0]
+    (finding,) = audited(root, [[0], [1], [2]], y).findings
     assert (finding.verdict, finding.gap) == ("rounding", Fraction(1, 4))
     assert audited(leaf(value=100.5), [[0], [1]], [100.0, 101.0]).verdict == "violates"
 
@@ -115,6 +116,28 @@ def test_single_precision_excuses_no_large_loss():
         for value in (0.6000001, 1.5, 9)
     ]
     assert verdicts == ["conforms", "undecided", "violates"]
+
+
+@clause("DRIFT-5", "AUD-11")
+@pytest.mark.parametrize(("offset", "verdict"), [(0, "violates"), (10**8, "undecided")])
+@pytest.mark.parametrize(
+    "options", [{}, {"alpha": 0.01}, {"max_leaves": 2}, {"single_precision": True}], ids=str
+)
+def test_distant_targets_excuse_no_large_loss(offset, verdict, options):
+    """One cut leaves no error at all. A lone leaf loses all of its gain, and the stump 24/25."""
+    X, y = [[row] for row in range(26)], [offset + (row >= 13) for row in range(26)]
+    poor = stump(0.5, offset, offset + Fraction(13, 25))
+    for root in (leaf(value=offset + 0.5), poor):
+        assert audited(root, X, y, max_depth=1, **options).verdict == verdict
+    best = stump(12.5, offset, offset + 1)
+    assert audited(best, X, y, max_depth=1, **options).verdict == "conforms"
+
+
+@clause("DRIFT-5")
+def test_distant_gradients_excuse_no_large_loss():
+    X, g = [[row] for row in range(26)], [10**8 + (row >= 13) for row in range(26)]
+    lone = leaf(value=-(10**8) - 0.5)
+    assert audited(lone, X, g, criterion="newton").verdict == "undecided"
 
 
 def test_a_leaf_needs_a_finite_value():

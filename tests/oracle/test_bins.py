@@ -54,6 +54,16 @@ def test_edges_are_a_claim_too():
     assert audited(leaf(0), [([1], 0), ([1], 1)], edges=[[]]).verdict == "conforms"
 
 
+@pytest.mark.clause("BIN-2")
+@pytest.mark.parametrize("edges", [[-1], [9], [-1, 9], [0], [5]], ids=str)
+def test_a_tree_cannot_excuse_itself_by_edges_that_divide_nothing(edges):
+    """An edge on the least or the greatest value divides under one reading, and then a leaf is
+    wrong. Edges that the user gives may have been made for other rows."""
+    X, y = map(list, zip(*LINE, strict=True))
+    assert et.audit(build_tree(leaf(0), X, y, edges=[edges]), X, y).verdict == "violates"
+    assert audited(leaf(0), LINE, edges=[edges]).verdict == "conforms"
+
+
 @pytest.mark.clause("BIN-3")
 def test_unknown_bins_are_waived_or_else_undecided():
     poor = cut(0, 1.5, leaf(0), leaf(1))

@@ -75,6 +75,19 @@ def test_a_forest_imputes_from_all_rows(side, clauses):
     assert broken(fit, cases=[case], impute="mean") == clauses
 
 
+@pytest.mark.clause("BIN-2")
+@pytest.mark.parametrize(("edge", "clauses"), [(2.5, set()), (9, {"BIN-2"})])
+def test_a_forest_bins_all_rows(edge, clauses):
+    case = Case([[0], [1], [2], [3]], [0, 0, 0, 1])  # the sample's values all lie below the edge
+
+    def fit(X, y):
+        if len(y) < 4:
+            return et.fit(X, y)
+        return Forest([build_tree(leaf(0), X, y, edges=[[edge]])], [[0, 1, 2, 2]])
+
+    assert broken(fit, cases=[case]) == clauses
+
+
 def test_a_sample_with_no_weight_is_listed_and_is_no_fault():
     def fit(X, y, weights=None):
         return Forest([build_tree(leaf(0), X, y)], [[0, 0]])

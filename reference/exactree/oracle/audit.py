@@ -60,7 +60,8 @@ def _examine(subject: Subject, engine: Engine) -> _Outcome:
     given = tree.preprocessing.prepare(subject.data)
     data = inputs.as_seen(given, rules)
     judge = audit_numeric if isinstance(rules, NumericDialect) else audit_pruned
-    findings, unchecked = judge(replace(subject, data=data), replace(engine, observer=observer))
+    subject = replace(subject, data=data)
+    findings, unchecked = judge(subject, replace(engine, observer=observer))
     if rules.pruning is not None:
         for index, objection in rules.pruning.objections(tree, data, rules, engine.alone()):
             clause, message, gap = objection.clause, objection.message, objection.gap
@@ -69,7 +70,7 @@ def _examine(subject: Subject, engine: Engine) -> _Outcome:
     if findings and inputs.is_fill_open(given.table, rules):
         findings = [finding.unproved(_IMPUTED) for finding in findings]
     near = near_rows(tree, data.table, rules.precision)
-    findings = [*subject.faults, *edge_findings(tree, data, rules), *in_doubt(findings, tree, near)]
+    findings = [*subject.faults, *edge_findings(subject), *in_doubt(findings, tree, near)]
     if subject.caveat:
         findings = [finding.unproved(subject.caveat) for finding in findings]
     findings = [replace(each, member=subject.member, round=subject.round) for each in findings]

@@ -1,12 +1,12 @@
 """Learners that cut a column only at the edges of its bins."""
 
 import math
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from exactree.candidate import Feature, Split
-from exactree.data import Dataset
 from exactree.dialect import Dialect
 from exactree.errors import OptionError
 from exactree.exact import Rational, largest_double
@@ -78,25 +78,38 @@ def _cuts(edges: Sequence[Rational], strict: bool) -> tuple[float, ...]:
     return tuple(sorted({largest_double(edge, strict=strict) for edge in edges}))
 
 
-def edge_findings(tree: Tree, data: Dataset, rules: Dialect) -> Iterator[Finding]:
+def edge_findings(subject: Subject) -> Iterator[Finding]:
     """A column has fewer edges than bins, and one that varies has some.  [BIN-2]"""
+    tree, data, rules = subject.tree, subject.data, subject.dialect
     for j, cuts in enumerate(rules.cuts or ()):
         attribute, most = tree.attributes[j], (rules.max_bins or math.inf) - 1
         if not attribute.is_numeric or rules.edges is None:
             continue
-        values = [] if cuts else sorted({x for x in data.counted.columns[j] if x == x})
-        count = len(values) - 1 if cuts is None else len(cuts)
+        count = len(_values(data.counted.columns[j])) - 1 if cuts is None else len(cuts)
+        if cuts and rules.edges == tree.edges:  # the user's own may have been made for other rows
+            cuts = _among(cuts, (subject.population or data.table).columns[j])
         if count > most:
             message = f"has {count:,} edges, but max_bins is {rules.max_bins:,}"
-        elif not count and values[1:] and rules.edges != "used" and _varies(values, rules):
-            message = "varies, but has no edge"
+        elif cuts == () and rules.edges != "used" and _varies(data.counted.columns[j], rules):
+            message = "varies, but has no edge among its values"
         else:
             continue
         yield Finding(Verdict.VIOLATES, "BIN-2", f"column {attribute.name!r} {message}", tree, 0)
 
 
-def _varies(values: list[float], rules: Dialect) -> bool:
-    return rules.separates is None or any(map(rules.separates, values, values[1:]))
+def _values(column: Sequence[float]) -> list[float]:
+    return sorted({x for x in column if x == x})
+
+
+def _among(cuts: Sequence[float], column: Sequence[float]) -> tuple[float, ...]:
+    """The cuts that leave a value on each side."""
+    values = _values(column)
+    return tuple(cut for cut in cuts if values and values[0] <= cut < values[-1])
+
+
+def _varies(column: Sequence[float], rules: Dialect) -> bool:
+    values = _values(column)
+    return any(map(rules.separates or operator.lt, values, values[1:]))
 
 
 def note_binning(visit: Visit, own: Split | None, features: Sequence[Feature]) -> None:

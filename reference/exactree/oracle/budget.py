@@ -1,14 +1,15 @@
 """Whether a tree under a leaf limit could have been grown best first."""
 
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 from exactree.candidate import Split
 from exactree.exact import Exact, Rational
 from exactree.oracle.findings import Finding, Verdict
-from exactree.oracle.noise import LARGE, TOO_WIDE
+from exactree.oracle.noise import TOO_WIDE
 from exactree.oracle.visit import Visit
 from exactree.tree import Branch, Tree
 
@@ -67,7 +68,7 @@ class Budget:
     priorities: dict[int, Exact] = field(default_factory=dict)
     waiting: dict[int, Waiting] = field(default_factory=dict)
     tolerance: Rational = 0
-    large: Rational | float = LARGE
+    is_large: Callable[[Exact], bool] = bool
     reason: str = "this leaf's split gains the tree more"
 
     def note(self, visit: Visit, split: Split) -> None:
@@ -77,7 +78,7 @@ class Budget:
             self.reason = "this leaf lies on an earlier level"
             return
         error = visit.noise.score(records, rules.criterion, split)
-        self.large = visit.noise.large(records)
+        self.is_large = partial(visit.noise.is_large_gain, records=records)
         self.priorities[visit.index] = split.score(rules.criterion) * rules.share(records)
         self.tolerance = max(self.tolerance, error * rules.share(records))
 
@@ -106,7 +107,7 @@ class Budget:
             firm = {i: w for i, w in self.waiting.items() if w.finding.verdict is Verdict.VIOLATES}
             excused = replace(fault, verdict=Verdict.ROUNDING)
             loss = self.tolerance if fault.gap is None else min(self.tolerance, fault.gap)
-            if float(loss) > self.large:  # [AUD-11]
+            if self.is_large(loss):  # [AUD-11]
                 excused = replace(
                     fault, verdict=Verdict.UNDECIDED, message=fault.message + TOO_WIDE
                 )

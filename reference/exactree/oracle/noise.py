@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -54,9 +53,9 @@ class Noise:
         """The error of a stored weight.  [AUD-5]"""
         return self.weight + 2 * self.precision * records.weight
 
-    def large(self, records: Records) -> Rational | float:
-        """Rounding excuses no more than this of what the whole tree gains.  [AUD-11]"""
-        return LARGE
+    def is_large_gain(self, gain: Exact, records: Records) -> bool:
+        """Whether so much of what the whole tree gains is more than rounding.  [AUD-11]"""
+        return gain > LARGE
 
     def could_hide(self, mass: Exact, records: Records) -> bool:
         """Whether inexact sums would be the excuse for a large loss.  [AUD-11]"""
@@ -117,17 +116,17 @@ class _NumericNoise(Noise):
         drift = numeric(records).drift
         return Fraction(drift.weight + drift.precision * records.weight)
 
-    def large(self, records: Records) -> Rational | float:
+    def is_large_gain(self, gain: Exact, records: Records) -> bool:
         """[DRIFT-5]"""
         summing = numeric(records).summing
-        size = summing.loss_size / (records.data.total_weight if summing.loss.is_mean else 1)
-        return LARGE * size if summing.is_coarse else math.inf
+        whole = records.data.total_weight if summing.loss.is_mean else 1
+        return float(gain * whole) > LARGE * summing.most_gain > 0
 
     def could_hide(self, mass: Exact, records: Records) -> bool:
+        """[DRIFT-5]"""
         if not (own := numeric(records)).summing.is_coarse:
             return False
-        whole = records.data.total_weight if own.loss.is_mean else own.weight
-        return float(mass) > self.large(records) * whole
+        return float(mass) > LARGE * own.summing.loss_size * (1 if own.loss.is_mean else own.weight)
 
     def impurity(self, records: Records, criterion: Criterion) -> Rational:
         own = numeric(records)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from exactree.candidate import Objection, Split, optimal
+from exactree.candidate import Split, optimal
 from exactree.data import Dataset
 from exactree.dialect import Engine, Search
 from exactree.dialects.numeric import NumericDialect
@@ -14,6 +14,7 @@ from exactree.errors import CapacityError, OptionError, TreeError, UndecidedErro
 from exactree.exact import Exact, Rational
 from exactree.oracle.decisions import stop_before_search
 from exactree.oracle.findings import Finding, Verdict
+from exactree.oracle.noise import TOO_WIDE, Noise
 from exactree.oracle.observed import observe
 from exactree.oracle.pruned.savings import LeastSaving
 from exactree.oracle.pruned.ties import Place, Ties, budget_for
@@ -31,6 +32,7 @@ Outcome = tuple[list[Finding], list[str]]
 
 _KEPT = "this subtree should have been pruned"
 _CUT = "this leaf stands for a subtree that should have been kept"
+_OTHER = "pruning the unpruned tree gives another"
 _UNKNOWN = "the pruning: what was cut cannot be grown again; pass the tree before it as `unpruned`"
 
 
@@ -105,6 +107,19 @@ class _Pruning:
         cut = tree.cut_at({index for index, worth in enumerate(worths) if not worth})
         return _leaves(cut, _reached(cut, reached[0]))
 
+    def finding(
+        self, message: str, tree: Tree, index: int, records: NumericRecords, *, is_near: bool
+    ) -> Finding:
+        """What float error explains is rounding only if that error is small.  [DRIFT-5]"""
+        found = Finding(Verdict.VIOLATES, "LOSS-10", message, tree, index)
+        if not is_near:
+            return found
+        noise = Noise.below(records, self.rules.precision)
+        error = noise.score(records, self.rules.criterion) * self.rules.share(records)
+        if noise.is_large_gain(error, records):
+            return found.unproved(TOO_WIDE)
+        return replace(found, verdict=Verdict.ROUNDING)
+
 
 def _reached(tree: Tree, root: NumericRecords) -> list[NumericRecords]:
     return [numeric(records) for _, records, _ in records_at_nodes(tree.nested(), root)]
@@ -128,18 +143,16 @@ def _kept_findings(tree: Tree, reached: list[NumericRecords], by: _Pruning) -> I
     idle = [i for i, node in enumerate(tree.nodes) if isinstance(node, Branch) and not worths[i]]
     most = replace(by, lean=1).worths(tree, reached) if idle else []
     for index in idle:
-        verdict = Verdict.ROUNDING if most[index] else Verdict.VIOLATES
-        yield Finding(verdict, "LOSS-10", _KEPT, tree, index)
+        yield by.finding(_KEPT, tree, index, reached[index], is_near=bool(most[index]))
 
 
-def _cut_objection(search: Search, by: _Pruning) -> tuple[Verdict, Objection] | None:
+def _cut_findings(tree: Tree, index: int, search: Search, by: _Pruning) -> Iterator[Finding]:
     try:
-        if by.may_cut(search):
-            return None
-        is_sure = not replace(by, lean=-1).may_cut(search)
+        if not by.may_cut(search):
+            is_near = replace(by, lean=-1).may_cut(search)
+            yield by.finding(_CUT, tree, index, numeric(search.records), is_near=is_near)
     except (UndecidedError, CapacityError) as error:
-        return Verdict.UNDECIDED, Objection("LOSS-10", f"{error}; pass `unpruned`")
-    return Verdict.VIOLATES if is_sure else Verdict.ROUNDING, Objection("LOSS-10", _CUT)
+        yield Finding(Verdict.UNDECIDED, "LOSS-10", f"{error}; pass `unpruned`", tree, index)
 
 
 def _against_unpruned(
@@ -151,15 +164,11 @@ def _against_unpruned(
         raise TreeError("the unpruned tree has other columns than the pruned one")
     found = node_findings(unpruned, data, subject.dialect, Scope.ALL, engine.alone())
     findings = [replace(f, message=f"in the unpruned tree, {f.message}") for f in found]
-    leaves = _leaves(tree, _reached(tree, by.rules.root(data)))
+    leaves = _leaves(tree, _reached(tree, root := by.rules.root(data)))
     if leaves == by.leaves_left(unpruned, data):
         return findings
     is_near = any(leaves == replace(by, lean=lean).leaves_left(unpruned, data) for lean in (-1, 1))
-    verdict = Verdict.ROUNDING if is_near else Verdict.VIOLATES
-    return [
-        *findings,
-        Finding(verdict, "LOSS-10", "pruning the unpruned tree gives another", tree, 0),
-    ]
+    return [*findings, by.finding(_OTHER, tree, 0, root, is_near=is_near)]
 
 
 def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome:
@@ -175,10 +184,8 @@ def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome
                 return findings, []
         return findings, [_UNKNOWN]
     for index, node in enumerate(tree.nodes):
-        is_leaf = not isinstance(node, Branch)
-        if is_leaf and (outcome := _cut_objection(engine.search(reached[index]), by)):
-            verdict, why = outcome
-            findings.append(Finding(verdict, why.clause, why.message, tree, index))
+        if not isinstance(node, Branch):
+            findings += _cut_findings(tree, index, engine.search(reached[index]), by)
     return findings, []
 
 

@@ -37,6 +37,9 @@ def weigh_numeric(
     found = _with_gain_lost(lasting or objection, own, rules)
     if found.clause == Stop.PURE.clause:
         found = replace(found, message="the node is split although its rows are all alike")
-    if lasting is None and visit.noise.could_hide((found.gap or 0) * records.weight, records):
+    if lasting is not None:
+        return Verdict.VIOLATES, found
+    excused = min(found.gap or 0, visit.noise.score(records, rules.criterion, found.better))
+    if excused and visit.noise.is_large_gain(excused * rules.share(records), records):  # [DRIFT-5]
         return Verdict.UNDECIDED, replace(found, message=found.message + TOO_WIDE)
-    return Verdict.ROUNDING if lasting is None else Verdict.VIOLATES, found
+    return Verdict.ROUNDING, found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from exactree.data import Dataset, Label
+from exactree.data import Dataset, Label, Table
 from exactree.dialect import Dialect
 from exactree.oracle.findings import Finding
 from exactree.tree import Tree
@@ -51,6 +51,8 @@ class Subject:
     faults: tuple[Finding, ...] = ()  # what an importer found while reading, such as a stored NaN
     # In a booster: its round, and its class where each has a tree.
     round: tuple[int, Label | None] | None = field(default=None, kw_only=True)
+    # In a forest: all the rows, of which `data` is a sample.
+    population: Table | None = field(default=None, repr=False, kw_only=True)
     caveat: str = field(default="", kw_only=True)  # what a violation would have to assume
 
     def with_waiver(self) -> "Subject":

@@ -54,14 +54,16 @@ def is_fill_open(subject: Subject, case: Case) -> bool:
     return inputs.is_fill_open(data.table, rules)
 
 
-def _imputed(member: Subject, case: Case, rows: Sequence[int]) -> Subject:
-    """A forest imputes before its trees draw their rows.  [KIT-14]"""
-    if not member.dialect.impute:
+def _in_forest(member: Subject, case: Case, rows: Sequence[int]) -> Subject:
+    """A forest imputes and bins before its trees draw their rows.  [KIT-14]"""
+    if not member.dialect.impute and member.tree.edges is None:
         return member
     data, rules = _all_rows(member, case)
-    table = inputs.as_seen(data, rules).table.take(rows)
-    routes = tuple(inputs.route_findings(member.tree, data.table, rules))
-    return replace(member, data=replace(member.data, table=table), faults=routes)
+    whole = inputs.as_seen(data, rules).table
+    if rules.impute:
+        routes = tuple(inputs.route_findings(member.tree, data.table, rules))
+        member = replace(member, data=replace(member.data, table=whole.take(rows)), faults=routes)
+    return replace(member, population=whole)
 
 
 def forest_subjects(
@@ -76,6 +78,6 @@ def forest_subjects(
         rows = list(map(int, sample))
         if rows and case.weights and not any(case.weights[row] for row in rows):
             return []
-        member = _imputed(tree_subject(tree, case, rows, dialect, options), case, rows)
+        member = _in_forest(tree_subject(tree, case, rows, dialect, options), case, rows)
         members.append(replace(member, member=index))
     return members

@@ -51,6 +51,16 @@ class Summing:
         return self.first_size
 
     @cached_property
+    def most_gain(self) -> float:
+        """What a tree would gain by giving each row a leaf, were there no penalty.  [DRIFT-5]"""
+        loss = self.loss
+        rows = list(map(loss.statistics.__getitem__, self.rows))
+        if not isinstance(loss, Newton):
+            return float(loss.mass(sum(rows)))
+        G, H = loss.sums(sum(rows))
+        return sum(float((g - h * G / H) ** 2 / h) for g, h in map(loss.sums, rows) if h)
+
+    @cached_property
     def _is_exact(self) -> list[bool]:
         """Small multiples of 1/256 add up without error, in any order."""
         return [
