@@ -23,7 +23,7 @@ from exactree.data.cells import plain
 from exactree.data.ingest import Column, column_index
 from exactree.dialects.options import edges_from
 from exactree.errors import ExactreeError, TreeError
-from exactree.exact import rational
+from exactree.exact import Rational, rational
 from exactree.tree import (
     Branch,
     Condition,
@@ -31,6 +31,7 @@ from exactree.tree import (
     Hyperplane,
     Leaf,
     Node,
+    Normal,
     Preprocessing,
     Route,
     Spread,
@@ -99,6 +100,8 @@ def cut(
         weights = {_column(schema, c, numeric=True): w for c, w in _terms(feature)}
         if threshold == -math.inf:
             return Hyperplane.of(weights, None)[0], True
+        if [*weights.values()] == [1] and threshold not in (None, math.inf):  # canonical already
+            return Hyperplane(Normal.along(*weights), _number(threshold), strict), False
         return Hyperplane.of(weights, threshold, strict=strict)
 
     return Sketch(label, figures, test, (left, right), missing)
@@ -143,9 +146,20 @@ def _terms(feature: Column | Weights) -> Iterable[tuple[Any, Any]]:
     return [(column, weight) for column, weight in pairs if weight]
 
 
+def _number(value: Any) -> Rational:
+    """Most stored figures are whole, and integers compare quickly."""
+    is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
+    return int(value) if is_whole else rational(value)
+
+
+def _index(schema: Schema, column: Column) -> int:
+    if type(column) is int and 0 <= column < len(schema.attributes):  # with no list of the names
+        return column
+    return int(column_index(plain(column), [attribute.name for attribute in schema.attributes]))
+
+
 def _column(schema: Schema, column: Column, *, numeric: bool) -> int:
-    index = int(column_index(plain(column), [attribute.name for attribute in schema.attributes]))
-    if (attribute := schema.attributes[index]).is_numeric != numeric:
+    if (attribute := schema.attributes[index := _index(schema, column)]).is_numeric != numeric:
         raise TreeError(f"this test cannot read the {attribute.kind} column {attribute.name!r}")
     return index
 
@@ -176,7 +190,7 @@ def _by_class(figure: Weights, classes: Sequence[Label]) -> Counts:
     if isinstance(figure, Mapping):
         given = {_position(label, classes, "the classes"): n for label, n in figure.items()}
         figure = [given.get(j, 0) for j in range(len(classes))]
-    counts = tuple(map(rational, figure))
+    counts = tuple(map(_number, figure))
     if len(counts) != len(classes):
         raise TreeError(f"{len(counts)} figures are given for {len(classes)} classes")
     return counts
@@ -190,13 +204,12 @@ def _stated(figures: Mapping[str, Any], schema: Schema) -> Stated | None:
         if figure is None:
             continue
         if name == "offered":
-            names = [attribute.name for attribute in schema.attributes]
-            stated[name] = tuple(int(column_index(plain(column), names)) for column in figure)
+            stated[name] = tuple(_index(schema, column) for column in figure)
         elif name in {"name", "rows"}:
             stated[name] = str(figure) if name == "name" else whole(0)(name, figure)
         else:
             is_table = name in {"counts", "shares"}
-            stated[name] = _by_class(figure, schema.classes) if is_table else rational(figure)
+            stated[name] = _by_class(figure, schema.classes) if is_table else _number(figure)
     return Stated(**stated) if stated else None
 
 
@@ -215,9 +228,9 @@ def _schema(X: Any, y: Any) -> Schema:
 
 
 def _label(sketch: Sketch, stated: Stated | None, classes: Sequence[Label]) -> int:
-    if _is_numeric(sketch):
+    if _is_numeric(sketch) or (sketch.label is None and not classes):
         return 0
-    if sketch.label is not None and not classes:
+    if not classes:
         raise TreeError("the target is a measurement, so a leaf has a value and no label")
     if sketch.label is not None:
         return _position(sketch.label, classes, "the classes")
@@ -278,7 +291,7 @@ def build_tree(
                 raise TreeError("it is reached twice: the tree has a cycle or a shared branch")
             sketch = item if describe is None or isinstance(item, Sketch) else describe(item)
             node, children = _node(sketch, schema)
-            leaf_kinds.update([] if children else [_is_numeric(sketch)])
+            leaf_kinds.update([] if children or not schema.classes else [_is_numeric(sketch)])
             if len(leaf_kinds) > 1:
                 raise TreeError("some leaves have a label, and others a value")
         except ExactreeError as error:

@@ -1,6 +1,6 @@
 """The categorical columns and splits of scikit-learn 1.10."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from exactree.data import Attribute
@@ -35,13 +35,26 @@ def _mixed(x: int) -> int:
     return x
 
 
-def grouping_of(fields: Mapping[str, Any], attribute: Attribute) -> Grouping:
+def _grouping(feature: int, attribute: Attribute, kind: int, words: list[int]) -> Grouping:
     """The values that go left are the bits of a set, or those whose seeded hash is odd.  [SK-8]"""
-    words, values = fields["_left_cat_bitset"], range(len(attribute.values))
-    if fields["split_kind"] == _BIT_SET:
+    values = range(len(attribute.values))
+    if kind == _BIT_SET:
         left = {value for value in values if words[value // 32] >> value % 32 & 1}
-    elif fields["split_kind"] == _HASH:
+    elif kind == _HASH:
         left = {value for value in values if _mixed(words[0] ^ value) & 1}
     else:
         raise TreeError(f"the categorical column {attribute.name!r} has a split of an unknown kind")
-    return Grouping(fields["feature"], (tuple(sorted(left)), tuple(sorted(set(values) - left))))
+    return Grouping(feature, (tuple(sorted(left)), tuple(sorted(set(values) - left))))
+
+
+def groupings_of(structure: Any, attributes: Sequence[Attribute]) -> dict[int, Grouping]:
+    """The test of each branch on a categorical column."""
+    nominal = {j: attribute for j, attribute in enumerate(attributes) if not attribute.is_numeric}
+    if not nominal:
+        return {}
+    kinds, words = structure.split_kind.tolist(), structure._left_cat_bitset.tolist()
+    return {
+        node: _grouping(j, nominal[j], kinds[node], words[node])
+        for node, j in enumerate(structure.feature.tolist())
+        if j in nominal
+    }

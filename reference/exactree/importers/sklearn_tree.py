@@ -18,12 +18,12 @@ from exactree.dialects.sklearn import with_categories
 from exactree.dialects.sklearn_numeric import as_regressor
 from exactree.errors import DataError, TreeError
 from exactree.exact import Rational, rational
-from exactree.importers.sklearn_categories import attributes_of, grouping_of
+from exactree.importers.arrays import Arrays
+from exactree.importers.sklearn_categories import attributes_of, groupings_of
 from exactree.importers.training import Request
 from exactree.oracle import Finding, Scope, Subject
 from exactree.oracle.figures import broken_findings
-from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Recipe, Stated, ToChild, Tree
-from exactree.tree.loading import in_preorder
+from exactree.tree import Recipe, Tree
 from exactree.tree.preprocessing import Preprocessing
 
 _CRITERIA = {
@@ -44,52 +44,32 @@ _UNDERSTOOD = {
 }
 
 
-def _figure(value: float) -> Rational | None:
-    """A stored number, exactly. One that is not finite is left to `not_finite_findings`."""
-    if abs(value) < 2**53 and value.is_integer():  # most are, and integers compare quickly
-        return int(value)
-    return rational(value) if math.isfinite(value) else None
+def _are_shares(values: list[float]) -> bool:
+    """Releases before 1.4 store class weights; later ones store shares."""
+    return math.isclose(sum(values), 1, rel_tol=1e-6)
 
 
-def _stated(index: int, fields: Mapping[str, Any], schema: Schema) -> Stated:
-    values = fields["value"][0]
-    weight, impurity = _figure(fields["weighted_n_node_samples"]), _figure(fields["impurity"])
+def arrays_of(structure: Any, schema: Schema) -> Arrays:
+    """A fitted `tree_`, with all that it stores."""
+    values, labels = structure.value[:, 0].tolist(), []
+    figures = {
+        "rows": structure.n_node_samples.tolist(),
+        "weight": structure.weighted_n_node_samples.tolist(),
+        "impurity": structure.impurity.tolist(),
+    }
     if schema.is_numeric:
-        rows, value = fields["n_node_samples"], _figure(values[0])
-        return Stated(str(index), rows, weight, impurity=impurity, value=value)
-    figures = tuple(_figure(value) or 0 for value in values) if math.isfinite(sum(values)) else None
-    # Releases before 1.4 store class weights; later ones store shares.
-    is_shares = math.isclose(sum(values), 1, rel_tol=1e-6)
-    counts, shares = (None, figures) if is_shares else (figures, None)
-    return Stated(str(index), fields["n_node_samples"], weight, None, impurity, counts, shares)
-
-
-def _node(index: int, fields: Mapping[str, Any], schema: Schema) -> Node:
-    label, stated = majority(fields["value"][0]), _stated(index, fields, schema)
-    attributes = schema.attributes
-    if fields["children_left"] < 0:
-        return Leaf(label, (), stated)
-    if not 0 <= fields["feature"] < len(attributes):
-        raise TreeError(f"node {index} of the model: there is no feature {fields['feature']}")
-    children = fields["children_left"], fields["children_right"]
-    missing = 0 if fields.get("missing_go_to_left") else 1
-    if not (attribute := attributes[fields["feature"]]).is_numeric:
-        grouping = grouping_of(fields, attribute)
-        return Branch(grouping, ToChild(missing), label, children=children, stated=stated)
-    if not fields["threshold"] > -math.inf:  # no value passes, which is +∞ with the sides swapped
-        children, missing = children[::-1], 1 - missing
-    test = Hyperplane(Normal.along(fields["feature"]), _figure(fields["threshold"]))
-    return Branch(test, ToChild(missing), label, children=children, stated=stated)
-
-
-def _nodes(structure: Any, schema: Schema) -> tuple[Node, ...]:
-    names = ["children_left", "children_right", "feature", "threshold", "value", "impurity"]
-    names += ["n_node_samples", "weighted_n_node_samples", "missing_go_to_left"]
-    if not all(attribute.is_numeric for attribute in schema.attributes):
-        names += ["split_kind", "_left_cat_bitset"]
-    arrays = {name: getattr(structure, name).tolist() for name in names if hasattr(structure, name)}
-    rows = (dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True))
-    return in_preorder([_node(index, fields, schema) for index, fields in enumerate(rows)])
+        figures["value"] = [value for (value,) in values]
+    else:
+        labels = [schema.classes[majority(own)] for own in values]
+        figures["shares"] = [own if _are_shares(own) else None for own in values]
+        figures["counts"] = [None if _are_shares(own) else own for own in values]
+    names = "children_left", "children_right", "feature", "threshold"
+    left, right, feature, threshold = (getattr(structure, name).tolist() for name in names)
+    sides = getattr(structure, "missing_go_to_left", [0] * len(left))
+    groupings = groupings_of(structure, schema.attributes)
+    return Arrays(
+        left, right, feature, threshold, sides, figures, labels=labels, groupings=groupings
+    )
 
 
 def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
@@ -154,7 +134,7 @@ def options_of(model: Any, rows: int) -> dict[str, Any]:
 
 def tree_of(model: Any, schema: Schema, rows: int) -> Tree:
     """The model's tree, for a model that was fitted on this many rows."""
-    nodes = _nodes(model.tree_, schema)
+    nodes = arrays_of(model.tree_, schema).tree(schema).nodes
     return Tree(schema, nodes, Recipe("sklearn", options_of(model, rows)), Preprocessing(True))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from exactree.data import Schema
 from exactree.errors import TreeError
-from exactree.importers.numeric.arrays import Arrays, numeric_schema
+from exactree.importers.arrays import Arrays, numeric_schema
 
 DIGITS = 6  # of a gain and of a setting, as they are written
 ROUNDED = 0.5 * 10.0 ** (1 - DIGITS)  # the relative error of that

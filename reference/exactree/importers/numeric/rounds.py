@@ -21,7 +21,7 @@ from exactree.dialects.numeric.losses import Newton
 from exactree.dialects.numeric.objectives import DOUBLE, SINGLE, Column, Gradients, Objective
 from exactree.dialects.numeric.rules import Fitting
 from exactree.errors import DataError, OptionError, TreeError, UndecidedError
-from exactree.importers.numeric.arrays import Arrays
+from exactree.importers.arrays import Arrays
 from exactree.importers.training import Request
 from exactree.oracle import Finding, Scope, Subject, Verdict
 from exactree.oracle.figures import broken_findings

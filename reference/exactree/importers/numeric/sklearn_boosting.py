@@ -21,7 +21,7 @@ from exactree.dialects.numeric.rules import Fitting
 from exactree.dialects.sklearn_numeric import HIST_GRADIENT_BOOSTING, as_regressor
 from exactree.errors import DataError
 from exactree.importers import sklearn_tree
-from exactree.importers.numeric.arrays import Arrays
+from exactree.importers.arrays import Arrays, numeric_schema
 from exactree.importers.numeric.rounds import (
     Rounds,
     as_measured,
@@ -165,17 +165,10 @@ class _ResidualRounds(Rounds):
 
 def _arrays(tree: Any, *, is_classifier: bool) -> Arrays:
     """A classifier's branch with the value 0 stores none.  [SKN-2]"""
-    values = zip(tree.value[:, 0, 0].tolist(), tree.children_left.tolist(), strict=True)
-    figures = {
-        "rows": tree.n_node_samples.tolist(),
-        "weight": tree.weighted_n_node_samples.tolist(),
-        "impurity": tree.impurity.tolist(),
-        "value": [None if is_classifier and left >= 0 and not v else v for v, left in values],
-    }
-    sides = getattr(tree, "missing_go_to_left", 0 * tree.feature)
-    columns = tree.children_left, tree.children_right, tree.feature, tree.threshold, sides
-    left, right, feature, threshold, sides = (each.tolist() for each in columns)
-    return Arrays(left, right, feature, threshold, sides, figures)
+    arrays = sklearn_tree.arrays_of(tree, numeric_schema(None, tree.n_features))
+    pairs = zip(arrays.figures["value"], arrays.left, strict=True)
+    values = [None if is_classifier and left >= 0 and not v else v for v, left in pairs]
+    return replace(arrays, figures={**arrays.figures, "value": values})
 
 
 def _gradient_boosting(model: Any, given: Dataset, request: Request) -> Sequence[Subject]:

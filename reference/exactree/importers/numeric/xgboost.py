@@ -18,8 +18,8 @@ from exactree.dialects.options import edges_from
 from exactree.dialects.xgboost import objective_of, xgboost_rules
 from exactree.errors import OptionError, TreeError
 from exactree.importers import sklearn_tree
+from exactree.importers.arrays import Arrays, numeric_schema
 from exactree.importers.numeric import xgboost_settings
-from exactree.importers.numeric.arrays import Arrays, numeric_schema
 from exactree.importers.numeric.rounds import (
     Rounds,
     as_measured,
