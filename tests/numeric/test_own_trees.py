@@ -133,6 +133,14 @@ def test_distant_targets_excuse_no_large_loss(offset, verdict, options):
     assert audited(best, X, y, max_depth=1, **options).verdict == "conforms"
 
 
+@clause("DRIFT-5", "LOSS-10")
+@pytest.mark.parametrize(("alpha", "verdict"), [(0.25, "rounding"), (0.3, "undecided")])
+def test_an_alpha_that_is_met_stays_rounding(alpha, verdict):
+    """The split gains 1/4, so it is cut from that α up."""
+    root, y = stump(0.5, 10**8, 10**8 + 1), [10**8, 10**8 + 1]
+    assert audited(root, [[0], [1]], y, alpha=alpha).verdict == verdict
+
+
 @clause("DRIFT-5")
 def test_distant_gradients_excuse_no_large_loss():
     X, g = [[row] for row in range(26)], [10**8 + (row >= 13) for row in range(26)]

@@ -68,7 +68,7 @@ class Budget:
     priorities: dict[int, Exact] = field(default_factory=dict)
     waiting: dict[int, Waiting] = field(default_factory=dict)
     tolerance: Rational = 0
-    is_large: Callable[[Exact], bool] = bool
+    large: Callable[[], Rational] = int  # worked out only once there is a fault
     reason: str = "this leaf's split gains the tree more"
 
     def note(self, visit: Visit, split: Split) -> None:
@@ -78,7 +78,7 @@ class Budget:
             self.reason = "this leaf lies on an earlier level"
             return
         error = visit.noise.score(records, rules.criterion, split)
-        self.is_large = partial(visit.noise.is_large_gain, records=records)
+        self.large = partial(visit.noise.large_gain, records)
         self.priorities[visit.index] = split.score(rules.criterion) * rules.share(records)
         self.tolerance = max(self.tolerance, error * rules.share(records))
 
@@ -107,7 +107,7 @@ class Budget:
             firm = {i: w for i, w in self.waiting.items() if w.finding.verdict is Verdict.VIOLATES}
             excused = replace(fault, verdict=Verdict.ROUNDING)
             loss = self.tolerance if fault.gap is None else min(self.tolerance, fault.gap)
-            if self.is_large(loss):  # [AUD-11]
+            if loss > self.large():  # [AUD-11]
                 excused = replace(
                     fault, verdict=Verdict.UNDECIDED, message=fault.message + TOO_WIDE
                 )

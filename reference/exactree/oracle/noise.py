@@ -53,9 +53,9 @@ class Noise:
         """The error of a stored weight.  [AUD-5]"""
         return self.weight + 2 * self.precision * records.weight
 
-    def is_large_gain(self, gain: Exact, records: Records) -> bool:
-        """Whether so much of what the whole tree gains is more than rounding.  [AUD-11]"""
-        return gain > LARGE
+    def large_gain(self, records: Records) -> Rational:
+        """Rounding excuses no more than this of what the whole tree gains.  [AUD-11]"""
+        return LARGE
 
     def could_hide(self, mass: Exact, records: Records) -> bool:
         """Whether inexact sums would be the excuse for a large loss.  [AUD-11]"""
@@ -116,11 +116,11 @@ class _NumericNoise(Noise):
         drift = numeric(records).drift
         return Fraction(drift.weight + drift.precision * records.weight)
 
-    def is_large_gain(self, gain: Exact, records: Records) -> bool:
+    def large_gain(self, records: Records) -> Rational:
         """[DRIFT-5]"""
         summing = numeric(records).summing
         whole = records.data.total_weight if summing.loss.is_mean else 1
-        return float(gain * whole) > LARGE * summing.most_gain > 0
+        return LARGE * (summing.most_gain or Fraction(summing.first_size)) / whole
 
     def could_hide(self, mass: Exact, records: Records) -> bool:
         """[DRIFT-5]"""

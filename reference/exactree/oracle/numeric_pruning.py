@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from exactree.candidate import Split, optimal
 from exactree.data import Dataset
@@ -46,6 +47,7 @@ class _Pruning:
     rules: NumericDialect
     price: Rational | None  # of a leaf; None: by `min_kept_gain`
     lean: int = 0
+    bonus: Rational = 0  # what is added to each split's gain
 
     def _at(self, records: NumericRecords) -> NumericDialect:
         return self.rules.leaning(records, self.lean) if self.lean else self.rules
@@ -53,6 +55,7 @@ class _Pruning:
     def _saving(self, split: Split, records: NumericRecords) -> Exact:
         """What one split is worth, with leaves as its children."""
         gain = split.score(self._at(records).criterion) * self.rules.share(records)
+        gain += self.bonus
         if self.price is None:
             return int(gain >= self.rules.min_kept_gain)
         return gain - self.price * (1 - self.lean * 4 * len(records.data) * self.rules.precision)
@@ -107,18 +110,22 @@ class _Pruning:
         cut = tree.cut_at({index for index, worth in enumerate(worths) if not worth})
         return _leaves(cut, _reached(cut, reached[0]))
 
-    def finding(
-        self, message: str, tree: Tree, index: int, records: NumericRecords, *, is_near: bool
+    def graded(
+        self,
+        found: Finding,
+        records: NumericRecords,
+        agrees: Callable[[_Pruning], object],
+        *leans: int,
     ) -> Finding:
-        """What float error explains is rounding only if that error is small.  [DRIFT-5]"""
-        found = Finding(Verdict.VIOLATES, "LOSS-10", message, tree, index)
-        if not is_near:
+        """A fault is rounding if float error explains it, and a small error would.  [DRIFT-5]"""
+        if not any(agrees(replace(self, lean=lean)) for lean in leans):
             return found
         noise = Noise.below(records, self.rules.precision)
         error = noise.score(records, self.rules.criterion) * self.rules.share(records)
-        if noise.is_large_gain(error, records):
-            return found.unproved(TOO_WIDE)
-        return replace(found, verdict=Verdict.ROUNDING)
+        most = noise.large_gain(records)
+        if error <= most or any(agrees(replace(self, bonus=lean * most)) for lean in leans):
+            return replace(found, verdict=Verdict.ROUNDING)
+        return found.unproved(TOO_WIDE)
 
 
 def _reached(tree: Tree, root: NumericRecords) -> list[NumericRecords]:
@@ -139,18 +146,24 @@ def _price(rules: NumericDialect) -> Rational | None:
 
 
 def _kept_findings(tree: Tree, reached: list[NumericRecords], by: _Pruning) -> Iterator[Finding]:
-    worths = by.worths(tree, reached)
-    idle = [i for i, node in enumerate(tree.nodes) if isinstance(node, Branch) and not worths[i]]
-    most = replace(by, lean=1).worths(tree, reached) if idle else []
-    for index in idle:
-        yield by.finding(_KEPT, tree, index, reached[index], is_near=bool(most[index]))
+    @cache
+    def worths(lean: int, bonus: Rational) -> list[Exact]:
+        return replace(by, lean=lean, bonus=bonus).worths(tree, reached)
+
+    def stays(index: int, under: _Pruning) -> bool:
+        return bool(worths(under.lean, under.bonus)[index])
+
+    for index, node in enumerate(tree.nodes):
+        if isinstance(node, Branch) and not stays(index, by):
+            found = Finding(Verdict.VIOLATES, "LOSS-10", _KEPT, tree, index)
+            yield by.graded(found, reached[index], partial(stays, index), 1)
 
 
 def _cut_findings(tree: Tree, index: int, search: Search, by: _Pruning) -> Iterator[Finding]:
     try:
         if not by.may_cut(search):
-            is_near = replace(by, lean=-1).may_cut(search)
-            yield by.finding(_CUT, tree, index, numeric(search.records), is_near=is_near)
+            found = Finding(Verdict.VIOLATES, "LOSS-10", _CUT, tree, index)
+            yield by.graded(found, numeric(search.records), lambda each: each.may_cut(search), -1)
     except (UndecidedError, CapacityError) as error:
         yield Finding(Verdict.UNDECIDED, "LOSS-10", f"{error}; pass `unpruned`", tree, index)
 
@@ -167,8 +180,9 @@ def _against_unpruned(
     leaves = _leaves(tree, _reached(tree, root := by.rules.root(data)))
     if leaves == by.leaves_left(unpruned, data):
         return findings
-    is_near = any(leaves == replace(by, lean=lean).leaves_left(unpruned, data) for lean in (-1, 1))
-    return [*findings, by.finding(_OTHER, tree, 0, root, is_near=is_near)]
+    fault = Finding(Verdict.VIOLATES, "LOSS-10", _OTHER, tree, 0)
+    fault = by.graded(fault, root, lambda each: leaves == each.leaves_left(unpruned, data), -1, 1)
+    return [*findings, fault]
 
 
 def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome:

@@ -40,6 +40,8 @@ def weigh_numeric(
     if lasting is not None:
         return Verdict.VIOLATES, found
     excused = min(found.gap or 0, visit.noise.score(records, rules.criterion, found.better))
-    if excused and visit.noise.is_large_gain(excused * rules.share(records), records):  # [DRIFT-5]
+    if excused > 0 and excused * rules.share(records) > visit.noise.large_gain(
+        records
+    ):  # [DRIFT-5]
         return Verdict.UNDECIDED, replace(found, message=found.message + TOO_WIDE)
     return Verdict.ROUNDING, found

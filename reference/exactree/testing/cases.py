@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from statistics import fmean, pstdev
 from typing import Any
 
 from exactree.data import Dataset, as_dataset
@@ -100,6 +101,13 @@ class Case:
             "long": len(self) > LONG_ROWS,
         }
         return frozenset([*self.options, *(name for name in present if present[name])])
+
+    @property
+    def has_distant_targets(self) -> bool:
+        """Whether the targets' mean is over 30 standard deviations from 0.  [KIT-12]"""
+        pairs = zip(self.y, self.weights or [1] * len(self), strict=True)
+        y = [float(y) for y, weight in pairs if weight and self.regression]
+        return bool(y) and abs(fmean(y)) > 30 * pstdev(y)
 
     @property
     def has_extreme_weights(self) -> bool:

@@ -11,6 +11,7 @@ from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.errors import CapacityError, DataError, OptionError, TreeError
 from exactree.oracle import Finding, Subject, Verdict, audit_subjects
+from exactree.oracle.noise import TOO_WIDE
 from exactree.testing.cases import SMALL_ROWS, WIDE_COLUMNS, Case
 from exactree.testing.coverage import clauses_reached
 from exactree.testing.learner import Forest, Learner, Model
@@ -26,7 +27,7 @@ _SHARES_OF_COLUMNS = {"sqrt": math.sqrt, "log2": math.log2}
 TOO_SLOW = (
     f"more than {SMALL_ROWS} rows or {WIDE_COLUMNS} columns, where the learner ran out of time"
 )
-_SWAMPED = "weights or hessians so uneven that float error leaves the verdict open"
+_SWAMPED = "weights, hessians or targets so extreme that float error leaves the verdict open"
 _WEIGHTLESS = "a tree of the forest drew only rows of weight 0"
 _OPEN_FILL = "an imputed mean that float error could put on either side of a value"
 _NO_TREE = "a regressor is judged by its tree: return one, with leaf(value=...) for each leaf"
@@ -209,6 +210,7 @@ class Examiner:
         report = audit_subjects(subjects)
         for finding in _causes([*report.findings, *report.departures]):
             is_swamped = finding.clause == "DRIFT-3" or found.case.has_extreme_weights
+            is_swamped |= finding.message.endswith(TOO_WIDE) and found.case.has_distant_targets
             if finding.verdict is Verdict.UNDECIDED and is_swamped:
                 found.unchecked = (_SWAMPED,)
                 continue

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 
 from exactree.data import Counts, Dataset, Records
@@ -51,14 +52,15 @@ class Summing:
         return self.first_size
 
     @cached_property
-    def most_gain(self) -> float:
+    def most_gain(self) -> Fraction:
         """What a tree would gain by giving each row a leaf, were there no penalty.  [DRIFT-5]"""
         loss = self.loss
         rows = list(map(loss.statistics.__getitem__, self.rows))
         if not isinstance(loss, Newton):
-            return float(loss.mass(sum(rows)))
+            return Fraction(float(loss.mass(sum(rows))))
         G, H = loss.sums(sum(rows))
-        return sum(float((g - h * G / H) ** 2 / h) for g, h in map(loss.sums, rows) if h)
+        parts = ((g - h * G / H) ** 2 / h for g, h in map(loss.sums, rows) if h)
+        return Fraction(sum(float(min(part, 1e300)) for part in parts))
 
     @cached_property
     def _is_exact(self) -> list[bool]:
