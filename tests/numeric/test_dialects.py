@@ -36,6 +36,19 @@ def test_a_regressor_does_not_split_below_an_absolute_impurity():
     assert model.get_n_leaves() == 1
 
 
+@clause("SKN-3")
+@pytest.mark.parametrize(
+    ("kind", "setting", "rounds"),
+    [("", "n_estimators", "estimators_"), ("Hist", "max_iter", "_predictors")],
+)
+def test_a_booster_that_lacks_rounds_is_undecided(kind, setting, rounds):
+    X, y = [[row] for row in range(40)], [row * row for row in range(40)]
+    model = getattr(ensemble, f"{kind}GradientBoostingRegressor")(**{setting: 3}).fit(X, y)
+    setattr(model, rounds, getattr(model, rounds)[:2])
+    assert "2 rounds and not 3" in et.audit(model, X, y).unchecked[0]
+    assert et.audit(model.set_params(**{setting: 2}), X, y).ok
+
+
 @clause("AUD-3")
 def test_a_nan_that_comes_of_a_lost_row_is_no_violation():
     X, y, w = [[0], [1]], [0, 2], [1e16, 1]

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -14,7 +15,7 @@ from exactree.errors import DataError, TreeError
 from exactree.importers import subjects_of
 from exactree.oracle import Scope, Subject, audit_subjects
 from exactree.oracle.noise import Noise
-from exactree.tree import Hyperplane, Normal, Spread, partition
+from exactree.tree import Hyperplane, Normal, Recipe, Spread, partition
 from tests import outside
 from tests.oracle.test_draws import clauses
 
@@ -221,3 +222,23 @@ def test_a_gain_of_zero_can_come_out_negative(trees):
     lone = build_tree(leaf(1), X, y)
     assert et.audit(lone, X, y, dialect="sklearn").verdict == "violates"
     assert et.audit(lone, X, y, [0.1] * 28, dialect="cart").verdict == "violates"
+
+
+@pytest.mark.clause("AUD-7")
+@pytest.mark.parametrize("waiver", [{"edges": "used"}, {"directions": "any"}], ids=str)
+def test_a_file_cannot_waive_for_its_user(waiver):
+    X, y = [[0, 0], [1, 0], [2, 1], [3, 1]], [0, 0, 1, 1]
+    tree = build_tree(cut(0, 1.5, leaf(0), leaf(1)), X, y)
+    saved = replace(tree, recipe=Recipe("cart", waiver | {"max_depth": 1})).to_json()
+    report = et.audit(loaded := et.Tree.from_json(saved), X, y)
+    assert (report.verdict, len(report.unchecked)) == ("undecided", 1)
+    assert et.audit(loaded, X, y, **waiver).verdict == "conforms"
+
+
+@pytest.mark.clause("BIN-2", "AUD-10")
+def test_what_else_a_file_claims_is_judged_or_named():
+    X, y = SLANTED
+    lone = replace(build_tree(leaf(0), X, y), recipe=Recipe("cart", {"edges": [[9], [9]]}))
+    assert set(clauses(et.audit(lone, X, y))) == {("violates", "BIN-2")}
+    rough = build_tree(leaf(value=1, resolution=0.5), X, y)
+    assert "values to within the tree's own resolution" in et.audit(rough, X, y, max_depth=0).rules

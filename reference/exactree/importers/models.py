@@ -1,6 +1,7 @@
 """Which importer reads the object that was passed to `audit`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from exactree.data import conformed
@@ -16,6 +17,9 @@ from exactree.importers.training import Request
 from exactree.oracle import Subject
 from exactree.oracle.normals import FOREIGN, is_oblique
 from exactree.tree import Tree
+
+_WAIVERS = {"directions": "any", "edges": "used"}
+_SELF_WAIVED = "what the tree's own file waives; to accept that, pass {} yourself"
 
 
 def subjects_of(
@@ -59,7 +63,8 @@ def subjects_of(
 
 
 def _subject_of(tree: Tree, data: Dataset, request: Request) -> Subject:
-    """An oblique tree that nobody gives any rules for is not held to the axes.  [DIR-12]"""
+    """An oblique tree that nobody gives any rules for is not held to the axes, and no tree can
+    narrow its own audit.  [DIR-12] [AUD-7]"""
     dialect, options = request.dialect, request.options
     if tree.schema.is_numeric:
         options = _with_a_loss(tree, dialect, options)
@@ -67,7 +72,13 @@ def _subject_of(tree: Tree, data: Dataset, request: Request) -> Subject:
     if is_unnamed and is_oblique(tree):
         rules = resolve_for(tree, None, options)
         return Subject(tree, data, rules.changed(directions=()), unchecked=(FOREIGN,))
-    return Subject(tree, data, resolve_for(tree, dialect, options))
+    rules = resolve_for(tree, dialect, options)
+    recorded = rules.recipe.options if rules.recipe and not isinstance(dialect, Dialect) else {}
+    own = {name: value for name, value in recorded.items() if options.get(name) is None}
+    if "edges" in own and isinstance(rules.edges, tuple):  # they are the tree's claim  [BIN-2]
+        tree, rules = replace(tree, edges=rules.edges), rules.changed(edges=None)
+    waivers = (f'{name}="{word}"' for name, word in _WAIVERS.items() if own.get(name) == word)
+    return Subject(tree, data, rules, unchecked=tuple(map(_SELF_WAIVED.format, waivers)))
 
 
 def _with_a_loss(

@@ -171,6 +171,13 @@ def _arrays(tree: Any, *, is_classifier: bool) -> Arrays:
     return replace(arrays, figures={**arrays.figures, "value": values})
 
 
+def _absent_rounds(made: int, asked: int, stops_early: object) -> tuple[str, ...]:
+    """A callback may have ended the fit, and leaves no trace.  [SKN-3]"""
+    if made == asked or (stops_early and made < asked):
+        return ()
+    return (f"why it has {made:,} rounds and not {asked:,}; if that is meant, set it to {made:,}",)
+
+
 def _gradient_boosting(model: Any, given: Dataset, request: Request) -> Sequence[Subject]:
     if model.n_iter_no_change is not None:
         given = _for_training(model, given, model.random_state)
@@ -202,7 +209,10 @@ def _gradient_boosting(model: Any, given: Dataset, request: Request) -> Sequence
         answers=_raw_answers(model, data),
         shrinkage=model.learning_rate,
         scope=min((scope for scope, _ in narrowed), default=Scope.ALL),
-        unchecked=tuple(reason for _, reason in narrowed),
+        unchecked=(
+            *(reason for _, reason in narrowed),
+            *_absent_rounds(len(model.estimators_), model.n_estimators, model.n_iter_no_change),
+        ),
         caveat=_WARM * bool(model.warm_start),
     )
     _require_rows(members[0].tree_.n_node_samples[0], len(rounds._data(0).counted))
@@ -258,6 +268,7 @@ def _hist_gradient_boosting(model: Any, given: Dataset, request: Request) -> Rou
         wrong_start=_wrong_start(stored, objective, data),
         classes=given.classes,
         answers=_raw_answers(model, data),
+        unchecked=_absent_rounds(model.n_iter_, model.max_iter, model.do_early_stopping_),
         caveat=_WARM * bool(model.warm_start),
     )
 
