@@ -37,6 +37,7 @@ _HOLDS = {
     "!=": operator.ne,
 }
 _TERM = re.compile(r"([-+−]) *(?:([\d./]+(?:[eE][-+]?\d+)?) *[*·×]?)?(.*)")
+_OPENING = re.compile(r"^(\d+[.)] +)?((el|else +)?if +)?", re.IGNORECASE)
 _OR_MISSING = re.compile(r"(.*) or +missing", re.IGNORECASE)
 
 Terms = tuple[tuple[int, Rational], ...]  # w·x, as columns with their weights
@@ -126,7 +127,7 @@ class Columns:
         errors: list[ExactreeError] = []
         signs = list(divisions(SIGN, words))
         for subject, mark, text in reversed(signs):
-            if (terms := self._terms(subject)) is None:
+            if not (terms := self._terms(subject) or self._terms(_OPENING.sub("", subject))):
                 continue
             readings = [(text, False)]
             if ending := _OR_MISSING.fullmatch(text):
@@ -141,7 +142,7 @@ class Columns:
         if errors:
             raise errors[-1]
         if signs:
-            raise self.names.unknown(signs[0][0], "the columns")
+            raise self.names.unknown(_OPENING.sub("", signs[0][0]), "the columns")
         raise TreeError(f"expected a condition such as 'x <= 3' or 'x = a', found {words!r:.60}")
 
     def _as_halves(self, one: Claim, other: Claim) -> tuple[Rational, bool]:

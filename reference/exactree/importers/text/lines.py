@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from exactree.data import Dataset
 from exactree.errors import ExactreeError, TreeError
 from exactree.importers.text.conditions import SIGN, Claim, Columns
 from exactree.importers.text.figures import Figures, readings
@@ -38,11 +39,15 @@ def at_line(number: int) -> Iterator[None]:
         raise TreeError(f"line {number}: {error}") from None
 
 
-def numbered(text: str) -> list[tuple[int, str]]:
+def numbered(text: str, data: Dataset) -> list[tuple[int, str]]:
     """The lines that hold anything but a comment, a rule or a Markdown fence."""
+    attributes = data.table.attributes
+    names = [data.target, *data.classes, *(n for a in attributes for n in (a.name, *a.values))]
+    comment = r"^ *# .*" if any("#" in str(name) for name in names) else "#.*"
     lines = enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1)
-    plain = ((n, re.sub(r"[^\S ]", " ", line.expandtabs(_BAR_WIDTH)).rstrip()) for n, line in lines)
-    return [(n, line) for n, line in plain if not re.fullmatch(r"[ |│=-]*| *(# |```).*", line)]
+    spaced = ((n, re.sub(r"[^\S ]", " ", line.expandtabs(_BAR_WIDTH))) for n, line in lines)
+    plain = ((n, re.sub(comment, "", line).rstrip()) for n, line in spaced)
+    return [(n, line) for n, line in plain if not re.fullmatch(r"[ |│=-]*| *```.*", line)]
 
 
 def _indented(text: str, margin: int) -> tuple[int, str]:
@@ -61,10 +66,18 @@ def _indented(text: str, margin: int) -> tuple[int, str]:
 class Reader:
     columns: Columns
     classes: Names
+    target: str
+
+    def _class(self, words: str) -> int | None:
+        """A class, alone or as in `play = yes`."""
+        label, (subject, _, name) = self.classes.find(words), words.partition("=")
+        is_named = subject.strip().casefold() in {self.target.casefold(), "class"}
+        is_tested = self.columns.names.find(subject) is not None
+        return self.classes.find(name) if label is None and is_named and not is_tested else label
 
     def _leaf(self, number: int, words: str) -> Line | None:
         for head, _, name in [*divisions(_ARROW, words), ("", "", words)]:
-            if (label := self.classes.find(name)) is not None:
+            if (label := self._class(name)) is not None:
                 is_bare = head.lower() in _NO_CONDITION
                 return Line(number, None if is_bare else self.columns.claim(head), label)
         return None
@@ -121,7 +134,12 @@ class Reader:
                 if self._leaf(0, rest) is None:
                     self.columns.claim(rest)
                 return False
-        return not SIGN.search(rest.partition("[")[0])
+        # What is left is prose, which may hold an "is" or an "in", or else a mistyped condition.
+        signs = SIGN.findall(rest := rest.partition("[")[0])
+        starts = [*rest.split()[:1], *(subject for subject, _, _ in divisions(SIGN, rest))]
+        has_column = any(self.columns.names.find(start) is not None for start in starts)
+        has_class = any(self._class(end) is not None for _, _, end in divisions(_ARROW, rest))
+        return all(sign[0].isalpha() for sign in signs) and bool(signs) + has_column + has_class < 2
 
     def tree(self, lines: list[tuple[int, str]]) -> tuple[Line, list[int] | None]:
         """The root, and the order of the classes if a header gives it."""
