@@ -6,12 +6,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from exactree import __version__
 from exactree.cli.commands import COMMANDS
-from exactree.cli.output import note
+from exactree.cli.output import format_for, note
 from exactree.errors import ExactreeError, UndecidedError, WorkerError
+from exactree.tree.text import shown
 
 BAD_INPUT, UNDECIDED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 
@@ -39,6 +41,20 @@ class _Layout(argparse.RawDescriptionHelpFormatter):
         super().add_usage(usage or " ".join(["%(prog)s [options]", *words]), [], [], prefix)
 
 
+class _Command(argparse.ArgumentParser):
+    """It refuses an unknown flag itself, where the right one is known."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        known, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            near = get_close_matches(
+                unknown[0].partition("=")[0], self._option_string_actions, 1, 0.8
+            )
+            advice = "".join(f"; did you mean {flag}?" for flag in near)
+            self.error(f"unrecognized arguments: {shown(' '.join(unknown))}{advice}")
+        return known, unknown
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     """The parser, with the flags of the chosen subcommand alone, so that no other is imported."""
     parser = argparse.ArgumentParser(
@@ -48,7 +64,9 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"exactree {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, parser_class=_Command
+    )
     for name, summary in COMMANDS.items():
         command = subparsers.add_parser(
             name, help=summary, formatter_class=_Layout, allow_abbrev=False
@@ -69,6 +87,8 @@ def _run(words: Sequence[str]) -> int:
         args = _parser(words[0] if words else None).parse_args(words or ["--help"])
     except SystemExit as stop:
         return int(stop.code or 0)
+    if "suffixes" in args:
+        args.format = format_for(args)
     return int(args.run(args))
 
 

@@ -96,6 +96,9 @@ class _Console(Listener):
 @contextmanager
 def _reading(args: argparse.Namespace) -> Iterator[tuple[File, Settings, Listener]]:
     """The file that DATA names. What was assumed of it is said even if reading then fails."""
+    if args.data.lower().endswith(".json"):
+        advice = "; a saved tree goes after --tree" * ("picture" in args)
+        raise OptionError(f"{args.data}: DATA must be a table, such as a CSV file{advice}")
     file, settings = sys.stdin.buffer if args.data == "-" else args.data, _settings(args)
     if is_bundled := args.data in datasets.NAMES and not os.path.isfile(args.data):
         file, settings = datasets.path(args.data), dataclasses.replace(settings, encoding="utf-8")
@@ -125,6 +128,9 @@ def load_rows(args: argparse.Namespace, schema: Schema) -> Table:
 
 def tree_bytes(path: str) -> bytes:
     """The content of a tree's file, in any format, or of standard input for `-`."""
+    is_bundled = path in datasets.NAMES and not os.path.isfile(path)
+    if is_bundled or path.lower().endswith((".csv", ".arff", ".xlsx", ".parquet")):
+        raise TreeError("this is a table, where a tree is needed; TREE comes before DATA")
     with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
         is_too_large = os.fstat(file.fileno()).st_size > MAX_TREE_BYTES
         if is_too_large or len(content := file.read(MAX_TREE_BYTES + 1)) > MAX_TREE_BYTES:

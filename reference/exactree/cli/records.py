@@ -4,8 +4,10 @@ import argparse
 import csv
 from collections.abc import Sequence
 
+from exactree.cli.output import note
 from exactree.data import Attribute, Dataset, Label
 from exactree.errors import OptionError
+from exactree.importers.text.names import Names
 
 
 def add_record_arguments(group: argparse._MutuallyExclusiveGroup) -> None:
@@ -15,9 +17,12 @@ def add_record_arguments(group: argparse._MutuallyExclusiveGroup) -> None:
 
 
 def _cell(word: str, attribute: Attribute) -> Label | None:
-    declared = {str(value): value for value in attribute.values}
-    if word in declared or word in {"", "?"}:
-        return declared.get(word)
+    if (code := Names(attribute.values).find(word)) is not None:
+        return attribute.values[code]
+    if word in {"", "?"}:
+        return None
+    if not attribute.is_numeric:
+        note(f"--record: {word!r} is no value of {attribute.name!r}, so it is taken as a new one")
     try:
         return float(word) if attribute.is_numeric and not attribute.time_kind else word
     except ValueError:

@@ -11,7 +11,7 @@ from exactree.cli.inputs import load_data, tree_bytes, tree_from_json, tree_text
 from exactree.cli.output import check_output
 from exactree.cli.rules import dialect_options
 from exactree.data import Dataset, Schema
-from exactree.errors import DataError, OptionError
+from exactree.errors import DataError, OptionError, TreeError
 from exactree.importers import subjects_of
 from exactree.importers.training import Request
 from exactree.oracle import Subject
@@ -134,6 +134,8 @@ def load_subjects(args: Namespace) -> tuple[str, Sequence[Subject]]:
     """The format of TREE, and its trees with their data and rules."""
     with naming(args.tree):
         content = tree_bytes(args.tree)
+        if content.startswith((b"PK\x03\x04", b"%PDF-", b"{\\rtf")):
+            raise TreeError("this is a document or an archive; save the tree as plain text")
     source = args.source or _format_of(args.tree, content)
     for flag, sources in _ONLY_FOR.items():
         if getattr(args, flag) is not None and source not in sources:

@@ -6,7 +6,7 @@ Exit status: 0 if it is, 1 if it is not, 3 if that could not be decided.
 import argparse
 
 from exactree.cli.inputs import add_data_arguments
-from exactree.cli.output import add_report_arguments, check_output, emit, wants_json
+from exactree.cli.output import add_report_arguments, check_output, emit, written
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments
 from exactree.cli.subjects import FORMATS, load_subjects
@@ -62,5 +62,5 @@ def run(args: argparse.Namespace) -> int:
         from exactree.presentation.marking import marked
 
         report = marked(report)
-    emit(report.to_json() if wants_json(args) else str(report), args.output)
+    emit(written(report, args.format), args.output)
     return report.exit_status

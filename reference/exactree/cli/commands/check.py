@@ -8,7 +8,7 @@ import argparse
 import json
 from typing import Any
 
-from exactree.cli.output import add_report_arguments, check_output, emit, wants_json
+from exactree.cli.output import add_report_arguments, check_output, emit, written
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.testing import Case, Command, check_learner
 from exactree.testing.cases import FEATURES
@@ -78,5 +78,5 @@ def run(args: argparse.Namespace) -> int:
         status = result.exit_status
     except Interrupted as stop:
         result, status = stop.result, 128 + stop.signal
-    emit(result.to_json() if wants_json(args) else str(result), args.output)
+    emit(written(result, args.format), args.output)
     return status

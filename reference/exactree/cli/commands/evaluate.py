@@ -6,7 +6,7 @@ from typing import Any
 from exactree.api import evaluate
 from exactree.checks import flag, whole
 from exactree.cli.inputs import add_data_arguments, load_data
-from exactree.cli.output import add_report_arguments, emit, wants_json
+from exactree.cli.output import add_report_arguments, emit, written
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
 from exactree.cli.workers import add_jobs_argument, pool
@@ -74,5 +74,5 @@ def run(args: argparse.Namespace) -> int:
             executor=executor,
             **settings,
         )
-    emit(outcome.to_json() if wants_json(args) else str(outcome), args.output)
+    emit(written(outcome, args.format), args.output)
     return 0

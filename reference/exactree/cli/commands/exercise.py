@@ -8,8 +8,7 @@ import argparse
 import os
 from pathlib import Path
 
-from exactree.cli.documents import add_document_arguments, format_for, written
-from exactree.cli.output import check_output, emit, note
+from exactree.cli.output import add_document_arguments, check_output, emit, note, written
 from exactree.errors import OptionError
 from exactree.presentation.exercises import TOPICS, exercise
 
@@ -36,7 +35,7 @@ def _keep_others(files: dict[str, str]) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    form, path = format_for(args.output, args.format), args.output or "-"
+    form, path = args.format, args.output or "-"
     check_output(args)
     is_alone = args.key or path == "-"
     stem, suffix = os.path.splitext(path)

@@ -6,9 +6,8 @@ through pruning.
 
 import argparse
 
-from exactree.cli.documents import add_document_arguments, format_for, written
 from exactree.cli.inputs import add_data_arguments, load_data
-from exactree.cli.output import emit
+from exactree.cli.output import add_document_arguments, emit, written
 from exactree.cli.progress import Progress
 from exactree.cli.records import add_record_arguments, chosen_record
 from exactree.cli.rules import add_dialect_arguments, dialect_options
@@ -39,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    form = format_for(args.output, args.format)
     dialect, data = resolve(args.dialect, **dialect_options(args)), load_data(args)
     record = chosen_record(args, data)
     with Progress("growing", "rows", len(data), quiet=args.quiet) as bar:
@@ -57,5 +55,5 @@ def run(args: argparse.Namespace) -> int:
         part = whole.pruning()
     elif record is not None:
         part = whole.record(record)
-    emit(written(part, form), args.output)
+    emit(written(part, args.format), args.output)
     return 0

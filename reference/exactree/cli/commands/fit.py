@@ -4,9 +4,9 @@ import argparse
 
 from exactree.api import fit
 from exactree.cli.inputs import add_data_arguments, load_data
+from exactree.cli.output import add_tree_output_arguments, emit, written
 from exactree.cli.progress import Progress
 from exactree.cli.rules import add_dialect_arguments, dialect_options
-from exactree.cli.trees import add_tree_output_arguments, emit_tree
 from exactree.cli.workers import add_jobs_argument, pool
 from exactree.dialects import resolve
 
@@ -40,5 +40,5 @@ def run(args: argparse.Namespace) -> int:
             observer=bar.observer,
             executor=executor,
         )
-    emit_tree(tree, args)
+    emit(written(tree, args.format), args.output)
     return 0

@@ -81,7 +81,7 @@ def _format(args: argparse.Namespace) -> str:
         raise OptionError("--row needs DATA")
     formats = ["png", "svg", "pdf", *["dot"] * (args.picture == "tree")]
     if (form := os.path.splitext(args.output)[1][1:].lower()) not in formats:
-        raise OptionError(f"{args.output}: the name must end in .{' or .'.join(formats)}")
+        raise OptionError(f"{args.output}: the name must end in one of .{', .'.join(formats)}")
     return str(form)
 
 
@@ -91,11 +91,10 @@ def _run(args: argparse.Namespace, data: Dataset) -> Explanation:
         return explain(data, dialect=dialect, observer=bar.observer)
 
 
-def _tree_and_record(args: argparse.Namespace) -> tuple[Tree | Explanation, Any]:
-    """A tree that is grown here is drawn as its run, so that it has the numbers of `explain`."""
+def _tree_and_record(args: argparse.Namespace) -> tuple[Tree, Any]:
     if not args.tree:
         record = chosen_record(args, data := load_data(args))
-        return _run(args, data), record
+        return _run(args, data).tree, record
     tree = load_tree(args.tree)
     if args.row is not None:
         return tree, chosen_record(args, load_data(args, tree.schema))

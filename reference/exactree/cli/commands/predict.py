@@ -1,6 +1,7 @@
 """Classify rows with a saved tree: one label a line, in the order of the rows.
 
 Columns are matched by name and read as the tree's own kinds. Any others are ignored.
+JSON has the labels and the shares exactly.
 """
 
 import argparse
@@ -9,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from exactree.cli.inputs import add_data_arguments, load_rows, load_tree
-from exactree.cli.output import add_output_argument, check_output, emit, note, wants_json
+from exactree.cli.output import add_output_arguments, check_output, emit, note
 from exactree.data import Counts, Label
 from exactree.tree.text import shown
 
@@ -27,9 +28,7 @@ _FORMULA = re.compile(r"\s*(?![+-]?[\d.]+(e[+-]?\d+)?$)(?![+-]+$)[=+\-@＝＋－
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tree", metavar="TREE", help="a tree saved as JSON")
     parser.add_argument("--shares", action="store_true", help="add the share of each class")
-    summary = "default: csv, unless --output ends in .json; json has exact labels and shares"
-    parser.add_argument("--format", choices=["csv", "json"], help=summary)
-    add_output_argument(parser)
+    add_output_arguments(parser, {"csv": ".csv", "json": ".json"}, "csv")
     add_data_arguments(parser)
 
 
@@ -66,6 +65,6 @@ def run(args: argparse.Namespace) -> int:
     tree = load_tree(args.tree)
     rows = load_rows(args, tree.schema)
     labels, shares = tree.predict(rows), tree.class_shares(rows) if args.shares else None
-    write = _json if wants_json(args) else _csv
+    write = _json if args.format == "json" else _csv
     emit(write(labels, shares, tree.schema.classes), args.output)
     return 0

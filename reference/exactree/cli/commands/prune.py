@@ -7,8 +7,8 @@ import argparse
 
 from exactree.api import prune
 from exactree.cli.inputs import add_data_arguments, load_data, load_tree
+from exactree.cli.output import add_tree_output_arguments, emit, written
 from exactree.cli.rules import add_option_arguments, dialect_options
-from exactree.cli.trees import add_tree_output_arguments, emit_tree
 from exactree.errors import OptionError
 from exactree.pruning import PRUNERS
 
@@ -31,5 +31,6 @@ def run(args: argparse.Namespace) -> int:
     if (method := options.pop("prune", "none")) == "none":
         raise OptionError(f"name a method with --prune: {', '.join(PRUNERS)}")
     tree = load_tree(args.tree)
-    emit_tree(prune(tree, load_data(args, tree.schema), method=method, **options), args)
+    pruned = prune(tree, load_data(args, tree.schema), method=method, **options)
+    emit(written(pruned, args.format), args.output)
     return 0
