@@ -178,5 +178,15 @@ def test_a_normal_is_perpendicular_on_unequal_scales():
 
 def test_a_date_axis_is_labelled_with_dates():
     X, y = [[date(2024, 1, 1), 0], [date(2024, 3, 1), 1]], ["A", "B"]
-    labels = pictures.draw_regions(et.fit(X, y), X, y).axes[0].get_xticklabels()
-    assert [label.get_text() for label in labels] == ["2024-01-01", "2024-03-01"]
+    geometry, _, threshold = pictures.draw_stages(explain(X, y)).axes
+    assert threshold.get_title("left").endswith("the threshold is 2024-01-31")
+    for axes in pictures.draw_regions(et.fit(X, y), X, y).axes[0], geometry, threshold:
+        days = [date.fromisoformat(label.get_text()) for label in axes.get_xticklabels()]
+        assert len(days) > 1
+        assert [(day - date(1970, 1, 1)).days * 86_400 for day in days] == list(axes.get_xticks())
+
+
+def test_the_hyperplane_does_not_stretch_an_axis_of_small_values():
+    X, y = [[20_000, 1], [90_000, 2]], ["A", "B"]
+    low, high = pictures.draw_stages(explain(X, y)).axes[0].get_ylim()
+    assert -1 < low < 1 < 2 < high < 3

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from exactree.data import Records
+from exactree.data import Attribute, Records
 from exactree.errors import DataError
 from exactree.geometry import Plane, component
 from exactree.tree import Hyperplane
@@ -42,8 +42,8 @@ class View:
     points: list[Point]
     labels: list[int]
     plane: Plane  # in the view's coordinates, with a unit normal
-    names: tuple[str, str]
-    basis: tuple[Direction, Direction]  # the second is empty if the classes are set in lanes
+    axes: Sequence[Attribute]  # one, if the classes are set in lanes
+    basis: tuple[Direction, Direction]
 
 
 def view_of(records: Records, test: Hyperplane, max_points: int) -> View:
@@ -55,19 +55,19 @@ def view_of(records: Records, test: Hyperplane, max_points: int) -> View:
     exact = Plane.of_test(test, len(table.attributes))
     plane = Plane(tuple(map(float, exact.normal)), float(exact.threshold)).normalised(math.sqrt)
     known = [r for r in records.rows if not any(math.isnan(table.columns[j][r]) for j in used)]
-    rows, names = thinned(known, max_points), [attribute.name for attribute in table.attributes]
+    rows, attributes = thinned(known, max_points), table.attributes
     numeric = [j for j, attribute in enumerate(table.attributes) if attribute.is_numeric]
     values = {j: [table.columns[j][r] for r in rows] for j in numeric}
     spare = [j for j in numeric if j not in used and not math.isnan(sum(values[j]))]
     labels = [records.data.labels[row] for row in rows]
     for j in used + spare[:1]:
-        require_drawable(values[j], names[j])
+        require_drawable(values[j], attributes[j].name)
     pair = sorted((used + spare)[: max(len(used), 2)])
     if len(pair) == 2 and (len(used) == 1 or spans_alike(*map(values.__getitem__, pair))):
         x, y = pair
         flat = Plane((plane.normal[x], plane.normal[y]), plane.threshold)
         points = list(zip(values[x], values[y], strict=True))
-        return View(points, labels, flat, (names[x], names[y]), ({x: 1}, {y: 1}))
+        return View(points, labels, flat, [attributes[x], attributes[y]], ({x: 1}, {y: 1}))
 
     def along(direction: Direction) -> list[float]:
         vector, columns = list(direction.values()), map(values.__getitem__, direction)
@@ -76,9 +76,10 @@ def view_of(records: Records, test: Hyperplane, max_points: int) -> View:
     w, edge_on = {j: plane.normal[j] for j in used}, Plane((1.0, 0.0), plane.threshold)
     if len(used) == 1:
         points = [(x, label + 1.0) for x, label in zip(along(w), labels, strict=True)]
-        return View(points, labels, edge_on, (names[used[0]], ""), (w, {}))
+        return View(points, labels, edge_on, [attributes[used[0]]], (w, {}))
     rests = [{k: (k == j) - w[j] * w[k] for k in used} for j in used]  # an axis, less its part on w
     widest = max(rests, key=lambda rest: statistics.pvariance(along(rest)))
     across = {j: weight / (math.hypot(*widest.values()) or 1) for j, weight in widest.items()}
     points = list(zip(along(w), along(across), strict=True))
-    return View(points, labels, edge_on, ("component along w", "component across w"), (w, across))
+    axes = [Attribute(f"component {way} w") for way in ("along", "across")]
+    return View(points, labels, edge_on, axes, (w, across))

@@ -16,7 +16,7 @@ from exactree.criteria import (
     split_information,
 )
 from exactree.data import Attribute, Records
-from exactree.exact import Exact, Rational, Real, simplest, spell
+from exactree.exact import Exact, Rational, Real, decimal_value, simplest, spell
 from exactree.tree import Normal
 from exactree.tree.text import shown_count
 
@@ -25,7 +25,7 @@ MAX_EXACT = 160  # characters; an exact form longer than this tells a reader not
 _SHORT = 10**7
 
 
-def decimal(value: Exact) -> str:
+def decimal(value: Exact | float) -> str:
     """Five places, or five digits of a number that those would hide."""
     number = float(value)
     return f"{number:.4e}" if 0 < abs(number) < 1e-4 else f"{number:.5f}"
@@ -83,8 +83,10 @@ def both(value: Exact) -> str:
 def position(normal: Normal, value: Rational | float, attributes: Sequence[Attribute]) -> str:
     """A threshold or a value along a normal. A float is only for a picture, and is rounded."""
     if normal.axis is not None and (attribute := attributes[normal.axis]).time_kind:
-        return attribute.spell(round(value) if isinstance(value, float) else value)
-    return f"{value:.5g}" if isinstance(value, float) else spell(value)
+        return attribute.spell(
+            decimal_value(round(value, 6)) if isinstance(value, float) else value
+        )
+    return f"{value:.6g}" if isinstance(value, float) else spell(value)
 
 
 def summed(terms: Sequence[str], sign: str = "+") -> str:

@@ -121,7 +121,7 @@ def _directions(node: Candidates, test: Hyperplane, view: View) -> Iterator[Mark
         if a or b:
             way, ink = (a * kx, -b * ky), MUTED if k else INK
             shapes += _arrow(placed(*foot), way, 112 - 30 * (k % 3), name, ink)
-    across, up = (_short(shown(name), 36) for name in view.names)
+    across, up = (_short(shown(axis.name), 36) for axis in view.axes)
     shapes += [
         Stroke([(1, 20), (1, height - 20), (WIDTH, height - 20)], RULE),
         _words(f"↑ {up}", 0, 13, 1),

@@ -11,7 +11,6 @@ from matplotlib.collections import LineCollection, PolyCollection
 from exactree.data import Dataset, Table, conformed
 from exactree.data.ingest import Column, column_index
 from exactree.errors import OptionError
-from exactree.exact import decimal_value
 from exactree.geometry import Plane
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled
@@ -155,13 +154,8 @@ def draw_regions(
     axes.add_collection(LineCollection(segments, colors=INK, lw=1.2 if len(segments) < 20 else 0.6))
     points, labels = _points(data, columns)
     style.scatter(axes, points, labels, style.marker_size(len(points)))
-    across, up = (style.caption(data.table.attributes[column].name) for column in columns)
-    axes.set(
-        xlabel=across, ylabel=up, title=style.caption(_slice_in_words(tree, columns, held), 50)
-    )
+    axes.set_title(style.caption(_slice_in_words(tree, columns, held), 50))
     for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=True):
-        if (attribute := data.table.attributes[column]).time_kind:
-            ends = min(known := _known(data.table.columns[column])), max(known)
-            axis.set_ticks(ends, [attribute.spell(decimal_value(end)) for end in ends])
+        style.show_attribute(axis, data.table.attributes[column])
     style.class_key(figure, tree.schema)
     return figure

@@ -6,15 +6,16 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from exactree.candidate import Feature, Split
+from exactree.data import Attribute
 from exactree.errors import OptionError
 from exactree.geometry import component, projection
 from exactree.presentation.explanation import Explanation
-from exactree.presentation.explanation.arithmetic import score_name
+from exactree.presentation.explanation.arithmetic import position, score_name
 from exactree.presentation.explanation.candidates import Candidates
 from exactree.presentation.explanation.choice import score_curve, scores_by_feature
 from exactree.presentation.pictures import style
 from exactree.presentation.pictures.style import Picture, styled
-from exactree.presentation.view import View, spans_alike, thinned, view_of
+from exactree.presentation.view import View, thinned, view_of
 from exactree.tree import Branch, Hyperplane
 from exactree.tree.drawing.palette import INK, PAPER, RULE, VERMILION, colour
 from exactree.tree.drawing.shapes import Point
@@ -72,7 +73,7 @@ def _geometry(axes: Axes, view: View) -> None:
     arrow = {"arrowstyle": "-|>", "color": INK, "lw": 1.2, "shrinkA": 0, "shrinkB": 0}
     axes.annotate("", tip, tail, arrowprops=arrow, zorder=2)
     axes.update_datalim([tail, tip])
-    axes.axline(t, (t[0] - reach * v, t[1] + reach * u), color=VERMILION, lw=1.8, zorder=4)
+    axes.axline(t, slope=-u / v if v else math.inf, color=VERMILION, lw=1.8, zorder=4)
     axes.plot(*t, "o", color=VERMILION, mfc=PAPER, mew=1.8, ms=8, zorder=5)
     _tag(axes, "w", tip, (v, -u), INK)
     _tag(axes, "t", t, ((-u - v) * 0.75, (u - v) * 0.75), VERMILION)
@@ -83,18 +84,20 @@ def _geometry(axes: Axes, view: View) -> None:
 
 def _frame(axes: Axes, view: View) -> None:
     axes.update_datalim(axes.dataLim.expanded(1.06, 1.12).corners())  # room for the tags
-    axes.set(xlabel=style.caption(view.names[0]), ylabel=style.caption(view.names[1]))
-    if not view.names[1]:
+    axes.autoscale_view()
+    for axis, attribute in zip((axes.xaxis, axes.yaxis), view.axes, strict=False):
+        style.show_attribute(axis, attribute)
+    if len(view.axes) == 1:
         axes.set_yticks([])
-    elif all(view.plane.normal) or spans_alike(*zip(*view.points, strict=True)):
-        axes.set_aspect("equal", adjustable="datalim")  # so that right angles look right
+    elif all(view.plane.normal):
+        axes.set_aspect("equal", adjustable="datalim")  # so that a slanted right angle looks right
 
 
 def _bar_name(scored: Candidates, feature: Feature) -> str:
     words = scored.subject(feature)
     if isinstance(feature, int) or feature.axis is not None or len(words) <= 40:
         return style.caption(words, lines=1)
-    return f"oblique, in {len(feature.terms)} attributes"
+    return f"w{scored.oblique.index(feature) + 1}, in {len(feature.terms)} attributes"
 
 
 def _best_of_each(axes: Axes, scored: Candidates, winner: Split) -> None:
@@ -115,8 +118,11 @@ def _best_of_each(axes: Axes, scored: Candidates, winner: Split) -> None:
     axes.set_ylim(max(len(features), 4) - 0.4, -0.6)
 
 
-def _thresholds(axes: Axes, scored: Candidates, winner: Split, view: View, length: float) -> None:
+def _thresholds(
+    axes: Axes, scored: Candidates, winner: Split, view: View, test: Hyperplane
+) -> None:
     """The score of each gap along the chosen normal, against the component."""
+    length = math.hypot(*(weight for _, weight in test.normal.terms))
     criterion, curve = score_curve(scored, winner, MAX_CUTS)
     ends, scores = [end / length for end, _ in curve], [score for _, score in curve]
     axes.plot(ends, scores, color=INK, lw=1.3)
@@ -126,11 +132,13 @@ def _thresholds(axes: Axes, scored: Candidates, winner: Split, view: View, lengt
     axes.axvline(view.plane.threshold, color=VERMILION, lw=1.8)
     axes.scatter(view.plane.threshold, float(winner.score(criterion)), 36, VERMILION, zorder=5)
     axes.margins(y=0.08)
+    attributes, normal = scored.records.data.table.attributes, test.normal
+    threshold = position(normal, view.plane.threshold, attributes)
     axes.set(
-        title=f"Along the best normal, the threshold is {view.plane.threshold:.5g}",
-        ylabel=score_name(criterion),
+        title=f"Along the best normal, the threshold is {threshold}", ylabel=score_name(criterion)
     )
-    axes.set_xlabel("component along the unit normal")
+    along = Attribute("component along the unit normal")
+    style.show_attribute(axes.xaxis, along if normal.axis is None else attributes[normal.axis])
 
 
 @styled
@@ -150,7 +158,6 @@ def draw_stages(explanation: Explanation, node: int = 0) -> Picture:
     left, upper, lower = map(figure.add_subfigure, (grid[:, 0], grid[0, 1], grid[1, 1]))
     _geometry(left.add_subplot(), view)
     _best_of_each(upper.add_subplot(), scored, winner)
-    length = math.hypot(*(weight for _, weight in test.normal.terms))
-    _thresholds(lower.add_subplot(), scored, winner, view, length)
+    _thresholds(lower.add_subplot(), scored, winner, view, test)
     style.class_key(figure, explanation.tree.schema)
     return figure

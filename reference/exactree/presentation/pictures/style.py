@@ -1,6 +1,7 @@
 """What the pictures share: fonts, colours, markers, and text that is never read as a formula."""
 
 import io
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
@@ -8,13 +9,16 @@ from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 from wcwidth import wcswidth
 
-from exactree.data import Schema
+from exactree.data import Attribute, Schema
+from exactree.exact import decimal_value
 from exactree.tree.drawing.palette import INK, MUTED, PAPER, RULE, colour
 from exactree.tree.drawing.shapes import Point
 from exactree.tree.text import shown
@@ -86,6 +90,18 @@ def caption(words: str, width: int = 40, lines: int = 3) -> str:
     width = width * len(words) // max(wcswidth(words), 1) or width  # Chinese is twice as wide
     wrapped = textwrap.wrap(words, width)
     return "\n".join(wrapped[:lines]) + "…" * (len(wrapped) > lines)
+
+
+def show_attribute(axis: Axis, attribute: Attribute) -> None:
+    """Name an axis whose limits are set. Dates and durations get ticks at whole units of time."""
+    axis.set_label_text(caption(attribute.name))
+    if attribute.time_kind:
+        low, high = axis.get_view_interval()
+        unit = next((unit for unit in (86_400, 3_600, 60) if 2 * unit < high - low), 1)
+        round_ticks = MaxNLocator(4, integer=True).tick_values(low / unit, high / unit)
+        ticks = [tick * unit for tick in map(float, round_ticks) if low <= tick * unit <= high]
+        labels = (attribute.spell(decimal_value(round(tick, 6))) for tick in ticks)
+        axis.set_ticks(ticks, [re.sub(r" (?=\S+:)", "\n", label) for label in labels])
 
 
 def scatter(axes: Axes, points: Sequence[Point], labels: Sequence[int], size: float) -> None:
