@@ -98,6 +98,13 @@ def test_prune_then_audit_against_the_unpruned_tree(run):
     assert run("audit t.json iris --unpruned full.json --alpha 0.001").status == 1
 
 
+def test_an_audit_calls_the_nodes_of_a_pruned_tree_what_explain_does(run):
+    run("fit iris --alpha 0.02 -o t.json")
+    last = "node 12: petal_length > 2.45 and petal_width > 1.75"
+    assert last in run("explain iris --alpha 0.02 --node 12").out.lower()
+    assert last in run("audit t.json iris --prune none").out
+
+
 def test_audit_reads_what_weka_prints(run):
     jar, data = outside.installed_file("/usr/share/java/weka.jar"), datasets.path("weather")
     command = [outside.program("java"), "-cp", jar, "weka.classifiers.trees.J48", "-no-cv"]
@@ -168,11 +175,19 @@ def test_the_demo_catches_its_fault(run):
         ("fit iris --ordinal species", "needs the order"),
         ("fit iris --jobs 0", "--jobs must be"),
         ("fit iris -o absent/t.json", "there is no folder"),
-        ("fit s.csv -o ./s.csv", "will not be overwritten"),
+        ("fit s.csv --format text -o ./s.csv", "will not be overwritten"),
         ("fit ids.csv", "--ignore 'user id'"),
         ("predict t.json s.csv -o t.json", "will not be overwritten"),
         ("predict t.json s.csv", "needs the column 'sepal_length'"),
-        ("predict s.csv s.csv", "s.csv: this is not JSON"),
+        ("predict t.txt s.csv", "t.txt: this is not JSON"),
+        ("predict iris t.json", "iris: this is a table, where a tree is needed"),
+        ("audit s.csv t.txt", "TREE comes before DATA"),
+        ("audit t.rtf iris", "save the tree as plain text"),
+        ("plot tree t.json -o t.svg", "a saved tree goes after --tree"),
+        ("fit iris -o t.png", "cannot write t.png: end its name in one of .txt, .json"),
+        ("audit t.json iris -o report.pdf", "cannot write report.pdf"),
+        ("predict t.json iris -o p.xlsx", "cannot write p.xlsx"),
+        ("fit iris --max_depth 2", "did you mean --max-depth?"),
         ("audit t.json iris --member 1", "--from onnx"),
         ("audit t.json iris --from j48", "t.json: "),
         ("evaluate iris --samples 3", "--method bootstrap"),
@@ -183,6 +198,8 @@ def test_the_demo_catches_its_fault(run):
 def test_bad_input_gives_a_message_and_status_2_and_loses_nothing(run, line, message):
     save("s.csv", SHIRTS)
     save("ids.csv", "user id,y\n" + "".join(f"u{i},a\n" for i in range(100)))
+    save("t.txt", "always: setosa")
+    save("t.rtf", r"{\rtf1 always: setosa}")
     run("fit iris -o t.json")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, out, err = run(line)

@@ -67,6 +67,15 @@ Outlook = "Overcast" : YES
     ├── windy = true: no
     └── windy = false: yes
 ```""",
+    "prose, comments, if and a numbered list": """Here is my tree, handed in late
+1. if outlook = sunny:  # mixed
+     if humidity = high then play = no
+     elif humidity = normal then play = yes
+#pure:
+2. if outlook = overcast: class = yes
+3. if outlook = rainy
+     windy = true: no
+     windy = false: yes""",
     "windows": "\ufeff" + QUINLAN.replace("\n", "\r\n").replace("   ", "\xa0 ") + "\r\n\r\n",
 }
 
@@ -186,6 +195,8 @@ def test_the_report_works_out_both_splits():
     found, better = working.split("  better, ")
     assert "gain = 21/50 - 12/35 = 27/350" in found
     assert "gain = 21/50 - 3/10 = 3/25" in better
+    notebook = mark("home owner = yes: no\nhome owner = no: no", LOAN, max_depth=1)._repr_html_()
+    assert "gain = 21/50 - 3/10 = 3/25" in notebook
 
 
 def test_a_wrong_tree_with_no_rules_is_told_which_it_was_held_to():
@@ -198,6 +209,12 @@ def test_a_wrong_tree_with_no_rules_is_told_which_it_was_held_to():
     [
         ("humidity = high", "humdity = high", "line 3: 'humdity' is not among the columns"),
         ("outlook = sunny", "outlok = sunny", "line 2: 'outlok' is not among the columns"),
+        ("outlook = sunny", "outlook foggy: no\noutlook = sunny", "line 2: expected a condition"),
+        (
+            "outlook = sunny",
+            "outlok is foggy: no\noutlook = sunny",
+            "line 2: 'outlok' is not among",
+        ),
         ("= high", "= hihg", "line 3: 'hihg' is not among the values of 'humidity'"),
         ("high: no", "high: nope", "line 3: 'nope' is not among the classes"),
         ("[yes, no]", "[yes, maybe]", "line 1: 'maybe' is not among the classes"),
@@ -272,6 +289,11 @@ def test_what_is_printed_is_read_back(rules, seed):
     report = mark(str(tree), data, **rules)
     assert (report.verdict, report.node_count) == ("conforms", tree.node_count), f"{tree}\n{report}"
     assert not report.departures
+
+
+def test_a_hash_in_a_name_is_no_comment():
+    text = "# mine\nx0 = C#: a\nx0 = C: b"
+    assert mark(text, [["C#"], ["C"]], ["a", "b"]).ok
 
 
 def test_a_tree_too_deep_to_indent_is_read_back():

@@ -71,7 +71,7 @@ def test_a_saved_tree_draws_like_a_fresh_one(tmp_path):
         ("explain loan --record no,single,much", "'income' needs a number"),
         ("explain loan -o out.pdf", "write a .tex file, and run pdflatex"),
         ("explain loan --format latex -o out.pdf", "write a .tex file"),
-        ("explain loan -o out.docx", "end its name in .txt, .md, .tex or .html"),
+        ("explain loan -o out.docx", "end its name in one of .txt, .md, .tex"),
         ("plot tree --tree tree.json --row 1 -o out.svg", "--row needs DATA"),
         ("plot tree loan -o out.jpg", "must end in"),
         ("plot tree loan --max-nodes 0 -o out.svg", "at least 1"),
@@ -95,3 +95,10 @@ def test_without_matplotlib_one_line_says_what_to_install():
     assert done.stdout == "0 2\n"
     assert done.stderr.splitlines()[-1].endswith('pip install ".[plot]" in the exactree folder')
     assert "Traceback" not in done.stderr
+
+
+def test_a_record_may_be_typed_in_any_case_and_a_new_value_is_named(capsys):
+    assert main(["explain", "loan", "--record", "No,Single,80"]) == 0
+    assert "new" not in "".join(capsys.readouterr())
+    assert main(["plot", "tree", "loan", "--record", "no,singel,80", "-o", "t.svg"]) == 0
+    assert "'singel' is no value of 'marital_status'" in capsys.readouterr().err

@@ -65,7 +65,9 @@ def slips(topic, sheet, lines):
 
 def marked(key, tree):
     Path("tree.txt").write_text(tree)
-    return main(shlex.split(flowing(key).partition("tree: exactree")[2]))
+    return main(
+        shlex.split(str(key).partition("    exactree")[2].replace("\\\n", "").partition("\n")[0])
+    )
 
 
 @pytest.mark.parametrize(("topic", "ties", "seeds"), CASES, ids=str)

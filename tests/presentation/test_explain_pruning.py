@@ -3,6 +3,7 @@
 import pytest
 
 import exactree as et
+from exactree.dialects.merging import MergeLeaves
 from exactree.presentation import explain, explain_record, to_dot, to_svg
 from exactree.presentation.explanation.pruning import pruning
 from tests.presentation.samples import IRIS, LOAN, WEATHER, flowing, mixed
@@ -69,13 +70,42 @@ def test_the_bound_is_worked_out():
     assert "chance = (1 - 0.15961)^16 + 16 * 0.15961^1 * (1 - 0.15961)^15 ~ 0.25" in text
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"dialect": "tsdt", "alpha": 0.02},
+        {"dialect": "rpart", "min_split": 2, "min_leaf": 1},
+        {"prune": "reduced_error"},
+        {"prune": "pessimistic", "penalty": 2},
+    ],
+    ids=str,
+)
+def test_every_pruner_leaves_the_numbers_that_its_steps_do_not_remove(options):
+    run = explain(IRIS, **options).run
+    grown = set(range(run.grown.node_count))
+    removed = {number for step in pruning(run, False, grown) for number in step.removed}
+    assert sorted(run.tree.numbers) == sorted(grown - removed) != list(range(run.tree.node_count))
+
+
+def test_merged_leaves_keep_their_numbers():
+    # Node 1, x <= 2.5, is split into [1, 0] and [1, 1], which both predict a.
+    X, y = [[1], [2], [2], [3], [3], [3]], list("aabbbb")
+    tree = et.fit(X, y)
+    merged = MergeLeaves()(tree, None, None, None)
+    assert (tree.node_count, merged.numbers) == (5, (0, 1, 4))
+
+
 def test_a_node_keeps_its_number_in_the_pruned_tree():
     # At this α only the two splits of Fisher's rule remain, and node 12 is the virginica leaf.
     run = explain(IRIS, alpha=0.02)
-    assert run.numbers == [0, 1, 2, 3, 12]
+    assert list(run.tree.numbers) == [0, 1, 2, 3, 12]
     assert "It ends at node 12" in flowing(run.record([6.5, 3, 5.8, 2.2]))
-    assert "2 -> 12" in to_dot(run)
-    assert ">12</text>" in to_svg(run)
+    saved = et.Tree.from_json(et.fit(IRIS, alpha=0.02).to_json())
+    assert "2 -> 12" in to_dot(saved)
+    assert ">12</text>" in to_svg(saved)
+    assert "It ends at node 12" in flowing(explain_record(saved, [6.5, 3, 5.8, 2.2]))
+    assert et.prune(et.fit(IRIS), IRIS, method="ccp", alpha=0.02).numbers == saved.numbers
+    assert et.prune(saved, IRIS, method="ebp").numbers == saved.numbers
     assert "pruned at alpha = 1/50" in flowing(run).partition("== The tree")[2]
 
 
@@ -89,9 +119,16 @@ def test_the_steps_add_up_to_the_final_tree(options, seeds):
         explanation = explain(mixed(seed, missing=0.1 * (seed % 2)), **options)
         run = explanation.run
         nodes = dict(enumerate(run.grown.nodes))
-        for step in pruning(run, False, set(nodes))[0]:
+        for step in pruning(run, False, set(nodes)):
             nodes = {n: v for n, v in (nodes | dict(step.changed)).items() if n not in step.removed}
-        assert sorted(nodes) == sorted(explanation.numbers)
-        for number, node in zip(explanation.numbers, run.tree.nodes, strict=True):
+        assert sorted(nodes) == sorted(run.tree.numbers)
+        for number, node in zip(run.tree.numbers, run.tree.nodes, strict=True):
             assert (type(nodes[number]), nodes[number].counts) == (type(node), node.counts)
             assert isinstance(node, et.Branch) or nodes[number].label == node.label
+
+
+def test_saved_numbers_must_fit_the_nodes():
+    saved = et.fit(IRIS, alpha=0.02).to_json()
+    for wrong in "[0, 1, 2, 3]", "[0, 1, 2, 3, 3]":
+        with pytest.raises(et.ExactreeError, match="a different number for each of the 5 nodes"):
+            et.Tree.from_json(saved.replace("[0, 1, 2, 3, 12]", wrong))

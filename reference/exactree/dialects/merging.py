@@ -22,7 +22,9 @@ class MergeLeaves(ByEstimate):
     """A branch whose children are all leaves of one label becomes that leaf.  [CONV-5]"""
 
     def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
-        return replace(tree, nodes=tree.fold(Subtree, _merged)[0].nodes())
+        merged = tree.fold(Subtree, _merged)
+        cut = tree.cut_at({index for index, subtree in enumerate(merged) if not subtree.children})
+        return replace(cut, nodes=merged[0].nodes())  # a merged leaf has its children's label
 
     def nudged(self, error: Rational) -> Self:
         """Labels are compared, and no sums."""

@@ -137,18 +137,16 @@ def listing(lines: str) -> Markup:
     """A user's words on several lines, kept as they are."""
     indented = textwrap.indent(lines, "    ")
     tex = "\\\\\n".join(latex.escaped(line).replace(" ", "\\ ") for line in lines.split("\n"))
-    return Markup(indented, indented, f"<pre>{escape(lines)}</pre>", f"{{\\small\\name{{{tex}}}}}")
+    tex = f"\\nopagebreak{{\\small\\name{{{tex}}}}}"
+    return Markup(indented, indented, f"<pre>{escape(lines)}</pre>", tex)
 
 
 def _html_table(cells: list[list[Markup]], right: Container[int]) -> str:
-    """A cell names its column, so that a narrow page can fold each row."""
-
     def row(tag: str, parts: list[Markup]) -> str:
         kind = {"*": ' class="chosen"', "=": ' class="tied"'}.get(parts[0].text, "")
         inside = "".join(
-            f"<{tag}" + ' class="number"' * (j in right) + f' data-name="{escape(name.text)}">'
-            f"{cell.html}</{tag}>"
-            for j, (name, cell) in enumerate(zip(cells[0], parts, strict=True))
+            f"<{tag}" + ' class="number"' * (j in right) + f">{cell.html}</{tag}>"
+            for j, cell in enumerate(parts)
         )
         return f"<tr{kind}>{inside}</tr>"
 

@@ -94,7 +94,7 @@ class Budget:
         if (pair := passed_over(self.tree, ranks)) is None:
             return None
         leaf, branch = pair
-        message = f"node {branch} was split first, although {self.reason}"
+        message = f"node {self.tree.name_of(branch)} was split first, although {self.reason}"
         gap = self.priorities[leaf] - self.priorities.get(branch, 0)
         return replace(waiting[leaf].finding, clause="STOP-7", message=message, gap=gap)
 

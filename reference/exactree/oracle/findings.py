@@ -89,15 +89,14 @@ class Finding:
     @property
     def place(self) -> str:
         """The node, by the model's own number for it, and the last conditions on its path."""
-        stated, steps = self.tree.nodes[self.node].stated, self.path
+        name, steps = self.tree.name_of(self.node), self.path
         if len(steps) > SHOWN_STEPS:
             steps = [f"({len(steps) - SHOWN_STEPS} conditions)", *steps[-SHOWN_STEPS:]]
-        name = stated.name if stated and stated.name else self.node
         member = "" if self.member is None else f"tree {self.member}, "
         if self.round is not None:
             number, label = self.round
             member = f"round {number}, " + ("" if label is None else f"class {shown(label)}, ")
-        name = name if " " in str(name) else f"node {name}"  # LightGBM numbers its leaves apart
+        name = name if " " in name else f"node {name}"  # LightGBM numbers its leaves apart
         return f"{member}{name}: {' and '.join(steps) or 'the root'}"
 
     def __str__(self) -> str:

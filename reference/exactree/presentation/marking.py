@@ -9,7 +9,7 @@ from exactree.criteria import parent_of
 from exactree.data import as_dataset
 from exactree.dialect import Dialect
 from exactree.importers.text import read_text
-from exactree.markup import formulas
+from exactree.markup import Document, formulas, listing
 from exactree.oracle import Finding, Report
 from exactree.oracle.findings import SHOWN_FINDINGS, Evidence
 from exactree.presentation.explanation.arithmetic import impurity_line, working
@@ -39,9 +39,14 @@ def _working(finding: Finding) -> str:
 class Marking(Report):
     """A report whose text works out the score of each better split, and of the one found."""
 
+    def _workings(self) -> list[str]:
+        return list(filter(None, map(_working, self.findings[:SHOWN_FINDINGS])))
+
     def __str__(self) -> str:
-        blocks = map(_working, self.findings[:SHOWN_FINDINGS])
-        return "\n\n".join([super().__str__(), *filter(None, blocks)])
+        return "\n\n".join([super().__str__(), *self._workings()])
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + Document(list(map(listing, self._workings())))._repr_html_()
 
 
 def marked(report: Report) -> Marking:

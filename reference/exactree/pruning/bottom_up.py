@@ -136,7 +136,7 @@ def prune_bottom_up(
 ) -> Tree:
     """Apply a rule at every node, children first.  [PRUNE-3]"""
     pruned, _ = run(prune_subtree(tree.nested(), Records.of(data), 0, rule, observer))
-    return replace(tree, nodes=pruned.nodes())
+    return tree.with_root(pruned)
 
 
 def recounted(tree: Tree, data: Dataset) -> Tree:

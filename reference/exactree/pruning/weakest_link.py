@@ -45,8 +45,8 @@ class PruningPath:
         return self.tree.cut_at({index for index, limit in self.alphas.items() if limit <= alpha})
 
     def _repr_html_(self) -> str:
-        rows = [[step.alpha, step.leaves, step.risk] for step in self.steps]
-        return preview(["from α", "leaves", "R"], rows)
+        rows = [[s.alpha, f"{float(s.alpha):.5f}", s.leaves, s.risk] for s in self.steps]
+        return preview(["from α", "≈", "leaves", "R"], rows)
 
 
 def weakest_links(tree: Tree, savings: dict[int, Exact]) -> Links:

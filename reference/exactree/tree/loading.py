@@ -180,6 +180,13 @@ def _edges(fields: Fields, width: int) -> Edges:
     )
 
 
+def _numbers(fields: Fields, count: int) -> tuple[int, ...]:
+    numbers = tuple(number.expect(int) for number in fields.each())
+    if not len(numbers) == len(set(numbers)) == count:
+        raise fields.error(f"expected a different number for each of the {count} nodes")
+    return numbers
+
+
 def tree_from_fields(fields: Fields) -> Structure:
     """A tree from parsed JSON.  [TREE-4]"""
     if fields.get("format", str, "") != FORMAT:
@@ -188,7 +195,7 @@ def tree_from_fields(fields: Fields) -> Structure:
         raise fields.error(f"format version {version} is not one that this release reads")
     fields.allow(
         *("format", "version", "attributes", "target", "classes"),
-        *("dialect", "options", "preprocessing", "voting", "edges", "nodes"),
+        *("dialect", "options", "preprocessing", "voting", "edges", "numbers", "nodes"),
     )
     schema = _schema(fields)
     preprocessing = Preprocessing()
@@ -206,7 +213,8 @@ def tree_from_fields(fields: Fields) -> Structure:
     voting = _voting(fields["voting"]) if "voting" in fields else Voting()
     nodes = in_preorder(list(map(reader.node, items)))
     edges = _edges(fields["edges"], len(attributes)) if "edges" in fields else None
-    return Structure(schema, nodes, recipe, preprocessing, voting, edges)
+    numbers = _numbers(fields["numbers"], len(nodes)) if "numbers" in fields else ()
+    return Structure(schema, nodes, recipe, preprocessing, voting, edges, numbers)
 
 
 def parse_json(document: str | bytes, what: str = "tree") -> Fields:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -48,6 +48,17 @@ class Structure:
     preprocessing: Preprocessing = field(default_factory=Preprocessing)
     voting: Voting = field(default_factory=Voting)
     edges: Edges | None = None  # the bins that its learner says it used
+    # The number that each node had in the tree as it was grown; by default, its index.
+    numbers: Sequence[int] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        if len(self.numbers) != len(self.nodes):
+            object.__setattr__(self, "numbers", range(len(self.nodes)))
+
+    def name_of(self, index: int) -> str:
+        """What reports and pictures call a node: its own program's id, or else its number."""
+        stated = self.nodes[index].stated
+        return (stated and stated.name) or str(self.numbers[index])
 
     def fold(
         self,
@@ -113,13 +124,25 @@ class Structure:
     def nested(self) -> Subtree:
         return nested(self.nodes)
 
+    def with_root(self, root: Subtree) -> Self:
+        """What pruning left of `nested()`. A node keeps its number wherever it moves.  [TREE-1]"""
+        numbers: list[int] = []
+
+        def expand(subtree: Subtree) -> tuple[Node, Sequence[Subtree]]:
+            numbers.append(self.numbers[subtree.place])
+            return subtree.node, subtree.children
+
+        return replace(self, nodes=flatten(root, expand), numbers=tuple(numbers))
+
     def cut_at(self, indices: set[int]) -> Self:
         """The tree with a leaf in place of each of these nodes."""
+        numbers: list[int] = []
 
         def expand(index: int) -> tuple[Node, tuple[int, ...]]:
+            numbers.append(self.numbers[index])
             node = self.nodes[index]
             if isinstance(node, Leaf):
                 return node, ()
             return (node.as_leaf(), ()) if index in indices else (node, node.children)
 
-        return replace(self, nodes=flatten(0, expand))
+        return replace(self, nodes=flatten(0, expand), numbers=tuple(numbers))

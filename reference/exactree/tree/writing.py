@@ -96,6 +96,8 @@ def tree_fields(tree: Structure) -> dict[str, Any]:
         fields["voting"] = asdict(tree.voting) | {"tolerance": spell(tree.voting.tolerance)}
     if tree.edges is not None:
         fields["edges"] = [None if own is None else list(map(spell, own)) for own in tree.edges]
+    if (numbers := list(tree.numbers)) != list(range(tree.node_count)):
+        fields["numbers"] = numbers
     return fields | {"nodes": list(map(_node, tree.nodes))}
 
 

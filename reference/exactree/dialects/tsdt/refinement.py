@@ -16,18 +16,10 @@ from exactree.pruning.cost_complexity import CostComplexity
 from exactree.recursion import Call, run
 from exactree.splits import branch_for
 from exactree.tree import Branch, Hyperplane, Leaf, Node, Normal, Subtree, Tree
-from exactree.tree.descent import descend
 from exactree.tree.text import outcomes
 
 _FINDER = MaxMargin(least=0.02)
 _BY_ERRORS = Dialect(criterion=ERROR)
-
-
-@dataclass(frozen=True, slots=True)
-class Refitted:
-    """The event for refinement: for each final node, its index in the tree that pruning left."""
-
-    places: tuple[int, ...]
 
 
 @dataclass(slots=True)
@@ -106,11 +98,6 @@ class Refiner:
         return self.improved(relabelled, rows, may_turn=may_turn)[0]
 
 
-def _places(tree: Subtree) -> tuple[int, ...]:
-    every = descend(tree, None, lambda branch, _: [None] * branch.test.arity)
-    return tuple(subtree.place for subtree, _, _ in every)
-
-
 def _change(better: Subtree, found: Subtree, tree: Tree) -> str:
     node = better.node
     if not isinstance(node, Branch) or any(better is child for child in found.children):
@@ -129,14 +116,14 @@ class Refined(CostComplexity):
     def __call__(self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine) -> Tree:
         root = Records.of(data)
         refiner, rows = Refiner(rules.on(data), engine, Router(root)), set(root.rows)
-        subtree = super().__call__(tree, data, rules, engine).nested()
+        cut = super().__call__(tree, data, rules, engine)
+        subtree = cut.nested()
         for _ in range(self.turns):
             subtree = run(refiner.sweep(subtree, rows, may_turn=True))
         before: tuple[Node, ...] = ()
         while before != (nodes := subtree.nodes()):  # until no threshold can move  [TSDT-4]
             subtree, before = run(refiner.sweep(subtree, rows, may_turn=False)), nodes
-        engine.announce(Refitted(_places(subtree)))
-        return recounted(replace(tree, nodes=nodes), data)
+        return recounted(cut.with_root(subtree), data)
 
     def objections(
         self, tree: Tree, data: Dataset, rules: Dialect, engine: Engine

@@ -74,6 +74,8 @@ function zoomBy(factor) {
 
 function foldTables() {
   for (const table of all(".table", steps[current])) {
+    const names = all("th", table).map((name) => name.textContent);
+    for (const cell of all("td", table)) cell.dataset.name = names[cell.cellIndex];
     table.classList.remove("folded");
     table.classList.toggle("folded", table.scrollWidth > table.clientWidth);
   }
@@ -228,5 +230,6 @@ window.onbeforeprint = () => all(".folded").forEach((table) => table.classList.r
 window.onafterprint = foldTables;
 
 main.classList.add("stepping");
+document.body.hidden = false;
 showClauses();
 showAddress();

@@ -7,17 +7,7 @@ from typing import Any
 
 from exactree.data import Counts
 from exactree.exact import Exact, Rational, spell
-from exactree.markup import (
-    Markup,
-    Part,
-    formulas,
-    heading,
-    maths,
-    paragraph,
-    quoted,
-    say,
-    table,
-)
+from exactree.markup import Markup, Part, formulas, heading, maths, paragraph, quoted, say, table
 from exactree.presentation.exercises.problem import Problem, Question, as_tree, figure, in_words
 from exactree.presentation.exercises.tables import CLASSES, STORIES, Dice
 from exactree.presentation.explanation import arithmetic
@@ -79,7 +69,7 @@ def _estimate(tree: Tree, penalty: Rational) -> Question:
 
 
 def _bottom_up(run: Run) -> Iterator[Markup]:
-    for step in pruning_steps(run, True, set(range(run.grown.node_count)))[0]:
+    for step in pruning_steps(run, True, set(range(run.grown.node_count))):
         if step.nodes:
             yield from [heading(step.title, 3), *step.body]
 

@@ -94,9 +94,9 @@ class Exercise:
             yield from [*question.working, *question.answer] * solved
         if solved and problem.data is not None:
             flags = [f"--{k.replace('_', '-')}={value}" for k, value in problem.options.items()]
-            files = ["tree.txt", self._file(topic)]
-            command = shlex.join(["exactree", "audit", *files, *flags, "--strict", "--quiet"])
-            yield paragraph(say("To mark a student's tree: {}", quoted(command)))
+            files = shlex.join(["tree.txt", self._file(topic)])
+            yield paragraph("To mark a student's tree:")
+            yield listing(f"exactree audit {files} \\\n    {shlex.join(flags)} --strict --quiet")
 
     def _document(self, title: str, opening: list[Markup], solved: bool) -> Document:
         blocks = [heading(title, 1), *opening]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -25,7 +25,7 @@ from exactree.tree.drawing.cards import MAX_LISTED_CLASSES
 from exactree.tree.text import equation, outcomes, shown, shown_count, shown_counts
 from exactree.two_stage import stage_two, winners
 
-MAX_ROWS = 24
+MAX_ROWS, MAX_EXACT_ROWS = 24, 8
 MAX_CHILDREN = 6
 MAX_WORDS = 60  # characters of a test
 MAX_EQUATION = 20  # a longer normal goes by its symbol
@@ -208,11 +208,17 @@ class Candidates:
         )
         if not is_short:
             name = arithmetic.score_name(criterion)
-            yield self.exact_table(name, list(zip(splits, figures[name], strict=True)))
+            yield from self.exact_table(name, splits, figures[name].__getitem__)
 
-    def exact_table(self, name: str, scored: Sequence[tuple[Split, Exact]]) -> Markup:
+    def exact_table(
+        self, name: str, splits: Sequence[Split], score: Callable[[int], Exact]
+    ) -> Iterator[Markup]:
+        """`score` gives that of each split, by its place. Of many, only the winners' are shown."""
+        is_whole = self.full or len(splits) <= MAX_EXACT_ROWS
         rows: list[list[Part]] = [
-            [self.mark(split), self.words(split), maths(arithmetic.exactly(score))]
-            for split, score in scored
+            [self.mark(split), self.words(split), maths(arithmetic.exactly(score(k)))]
+            for k, split in enumerate(splits)
+            if is_whole or self.mark(split)
         ]
-        return folded("The exact scores", table([["", "test", f"exact {name}"], *rows]))
+        if rows:
+            yield folded("The exact scores", table([["", "test", f"exact {name}"], *rows]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -16,7 +15,7 @@ from exactree.presentation.explanation.record import record_blocks
 from exactree.presentation.explanation.steps import Step
 from exactree.presentation.run import Run
 from exactree.tree import Tree
-from exactree.tree.drawing.cards import Marks, top_of
+from exactree.tree.drawing.cards import top_of
 from exactree.tree.drawing.diagram import MAX_DEPTH, lay_out
 from exactree.tree.drawing.svg import svg_of
 from exactree.tree.drawing.tikz import tikz_of
@@ -26,9 +25,9 @@ MAX_PRINTED_NODES, MAX_PAGE_NODES = 31, 1_000
 MAX_PRINTED_LINES = 60
 
 
-def tree_figure(tree: Tree, numbers: Sequence[int] = ()) -> Markup:
+def tree_figure(tree: Tree) -> Markup:
     """The top of a tree, in the formats that hold a picture."""
-    diagram = lay_out(tree, MAX_PRINTED_NODES, Marks(numbers))
+    diagram = lay_out(tree, MAX_PRINTED_NODES)
     html = f'<div class="figure">{svg_of(diagram)}</div>'
     return Markup("", "", html, f"\\fitted{{{tikz_of(diagram)}}}")
 
@@ -46,15 +45,10 @@ class Explanation:
         """What `fit` returns for the same arguments."""
         return self.run.tree
 
-    @cached_property
-    def numbers(self) -> list[int]:
-        """The number of each of `tree.nodes`. Those of the nodes that were pruned are skipped."""
-        return pruning(self.run, self.full, set())[1]
-
     def node(self, index: int) -> Document:
         """How one node was grown, and what pruning decided about it."""
         index = self.run.checked(index)
-        steps = pruning(self.run, self.full, {index})[0]
+        steps = pruning(self.run, self.full, {index})
         is_branch = self.run.decisions[index].stop is None
         if not is_branch and not any(index in step.removed for step in steps):
             steps = []
@@ -63,21 +57,21 @@ class Explanation:
     def pruning(self) -> Document:
         """The decisions of pruning."""
         top = self._top(MAX_PRINTED_NODES)
-        steps = pruning(self.run, self.full, set(top))[0]
+        steps = pruning(self.run, self.full, set(top))
         opening = [] if steps else [paragraph("Nothing was pruned.")]
         return self._document([*steps, self._result(steps, top)], opening)
 
     def record(self, record: Any) -> Document:
         """The path of a record, given as a row or a dict, through the final tree."""
-        return self._document([], record_blocks(self.tree, record, self.numbers, self.full))
+        return self._document([], record_blocks(self.tree, record, self.full))
 
     def document(self) -> Document:
         """Every step in turn."""
         top = self._top(MAX_PRINTED_NODES)
         grown = [growth(self.run, index, self.full) for index in top]
-        pruned = pruning(self.run, self.full, set(top))[0]
+        pruned = pruning(self.run, self.full, set(top))
         opening = [paragraph(self._subject())]
-        if self.numbers != list(range(self.run.grown.node_count)):
+        if self.tree.node_count != self.run.grown.node_count:
             opening.append(tree_figure(self.run.grown))
         return self._document([*grown, *pruned, self._result(pruned, top)], opening)
 
@@ -94,9 +88,9 @@ class Explanation:
         """One page that steps through the run, and needs nothing but a browser."""
         top = self._top(MAX_PAGE_NODES)
         grown = [growth(self.run, index, self.full, drawn=True) for index in top]
-        pruned = pruning(self.run, self.full, set(top))[0]
+        pruned = pruning(self.run, self.full, set(top))
         result = self._result(pruned, top, drawn=False)
-        return page(self.run, self._subject(), grown, pruned, result, self.numbers, self.clauses)
+        return page(self.run, self._subject(), grown, pruned, result, self.clauses)
 
     def _repr_html_(self) -> str:
         style = "width: 100%; height: 640px; border: 1px solid #d5dbe3; border-radius: 8px"
@@ -130,7 +124,7 @@ class Explanation:
         yield paragraph(size + was * (grown.leaf_count != tree.leaf_count) + ".")
         yield from (step.conclusion for step in pruned if step.conclusion)
         if drawn:
-            yield tree_figure(tree, self.numbers)
+            yield tree_figure(tree)
             if self.full or tree.node_count <= MAX_PRINTED_LINES:
                 yield listing(str(tree))
         if grown.node_count > len(top):

@@ -9,17 +9,7 @@ from exactree.directions.fixed import Fixed
 from exactree.directions.names import FINDERS
 from exactree.exact import decimal_value, spell
 from exactree.hunt import Decision
-from exactree.markup import (
-    Markup,
-    Part,
-    formulas,
-    joined,
-    paragraph,
-    quoted,
-    say,
-    some,
-    table,
-)
+from exactree.markup import Markup, Part, formulas, joined, paragraph, quoted, say, some, table
 from exactree.presentation.explanation import arithmetic
 from exactree.presentation.explanation.candidates import Candidates
 from exactree.presentation.explanation.charts import charts
@@ -113,9 +103,11 @@ def _stage_one(node: Candidates) -> Iterator[Markup]:
     ]
     listed, omitted = node.cut(rows)
     winning = [rows[node.oblique.index(normal)] for normal in _winning_normal(node)]
+    has_times = any(attribute.time_kind for attribute in node.records.data.table.attributes)
     yield paragraph(
         f"Stage one lists {axes} and {arithmetic.counted(len(rows), 'oblique normal')} [TWO-2].",
         "Stage two projects the records on each, and looks for a threshold [TWO-3].",
+        "A date or a duration counts in seconds, a date's from 1970." * has_times,
         omitted,
     )
     yield table([["normal", "from", "w*x"], *listed, *(r for r in winning if r not in listed)])

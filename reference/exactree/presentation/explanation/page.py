@@ -16,7 +16,7 @@ from exactree.presentation.explanation.clauses import MEANINGS
 from exactree.presentation.explanation.steps import Step
 from exactree.presentation.run import Run
 from exactree.tree import Leaf, Tree
-from exactree.tree.drawing.cards import Card, Marks, card_for
+from exactree.tree.drawing.cards import Card, card_for
 from exactree.tree.drawing.diagram import (
     MAX_DEPTH,
     Diagram,
@@ -157,7 +157,6 @@ def page(
     grown: Sequence[Step],
     pruned: Sequence[Step],
     result: Step,
-    numbers: Sequence[int],
     clauses: bool,
 ) -> str:
     """`grown` has a step for each node of the top of the grown tree, in preorder."""
@@ -166,7 +165,7 @@ def page(
         later.setdefault(index, []).append(card_for(run.grown, node))
     depth = MAX_DEPTH if len(grown) < run.grown.node_count else len(grown)
     diagram = lay_out(run.grown, len(grown), max_depth=depth, later=later)
-    final = lay_out(run.tree, len(grown), Marks(numbers), max_depth=depth)
+    final = lay_out(run.tree, len(grown), max_depth=depth)
     settled = {i: _History(0, {0: (p.card, p.note)}) for i, p in final.places.items()}
     addresses = [f"node-{step.nodes[0]}" for step in grown]
     addresses += ["pruning" + f"-{k}" * bool(k) for k in range(len(pruned))] + ["result"]

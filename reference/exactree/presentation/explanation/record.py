@@ -1,21 +1,11 @@
 """One record's way down a tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from exactree.data import UNSEEN, Table
 from exactree.exact import Rational, spell
-from exactree.markup import (
-    Document,
-    Markup,
-    Part,
-    heading,
-    paragraph,
-    quoted,
-    say,
-    some,
-    table,
-)
+from exactree.markup import Document, Markup, Part, heading, paragraph, quoted, say, some, table
 from exactree.presentation.explanation import arithmetic
 from exactree.presentation.explanation.growth import by_class, class_name
 from exactree.presentation.explanation.rows import cell, projected
@@ -50,11 +40,11 @@ def _side(test: Condition, row: Table) -> int | None:
     return side if side < test.arity else None
 
 
-def _turn(branch: Branch, row: Table, taken: list[int], numbers: Sequence[int]) -> Markup:
+def _turn(tree: Tree, branch: Branch, row: Table, taken: list[int]) -> Markup:
     """Why the record took these children of a branch."""
     if not taken:
         return say("it stays here, and the node answers [TREE-3]")
-    route, onward = branch.missing, f"it goes to node {numbers[branch.children[taken[0]]]}"
+    route, onward = branch.missing, f"it goes to node {tree.name_of(branch.children[taken[0]])}"
     if _side(branch.test, row) is not None:
         condition = outcomes(branch.test, Stay(), row.attributes)[taken[0]]
         is_said = condition == _reading(branch.test, row)
@@ -78,7 +68,7 @@ def visited(tree: Tree, row: Table) -> set[int]:
     return nodes
 
 
-def _turns(tree: Tree, row: Table, numbers: Sequence[int], full: bool) -> Iterator[Markup]:
+def _turns(tree: Tree, row: Table, full: bool) -> Iterator[Markup]:
     path = visited(tree, row)
     branches = [(i, node) for i in sorted(path) if isinstance(node := tree.nodes[i], Branch)]
     skipped = 0 if full else max(len(branches) - MAX_STEPS, 0)
@@ -88,16 +78,14 @@ def _turns(tree: Tree, row: Table, numbers: Sequence[int], full: bool) -> Iterat
             yield paragraph(f"({arithmetic.counted(skipped, 'more test')})")
         taken = [j for j, child in enumerate(branch.children) if child in path]
         reading = quoted(_reading(branch.test, row))
-        turn = _turn(branch, row, taken, numbers)
-        yield paragraph(say("At node {}, {}, so {}.", str(numbers[index]), reading, turn))
+        turn = _turn(tree, branch, row, taken)
+        yield paragraph(say("At node {}, {}, so {}.", tree.name_of(index), reading, turn))
 
 
-def _votes(
-    tree: Tree, ends: dict[int, Rational], numbers: Sequence[int], full: bool
-) -> Iterator[Markup]:
+def _votes(tree: Tree, ends: dict[int, Rational], full: bool) -> Iterator[Markup]:
     rows: list[list[Part]] = [
         [
-            str(numbers[index]),
+            tree.name_of(index),
             arithmetic.brief(part),
             by_class(tree, tree.nodes[index].counts, full),
         ]
@@ -111,17 +99,17 @@ def _votes(
         yield paragraph(f"These are the {MAX_STEPS} largest parts.")
 
 
-def record_blocks(tree: Tree, record: Any, numbers: Sequence[int], full: bool) -> Iterator[Markup]:
+def record_blocks(tree: Tree, record: Any, full: bool) -> Iterator[Markup]:
     tree.schema.require_classes("explain_record")
     row = tree.prepare([record])
     ends = {index: part for index, _, part in arrivals(tree, row)}
     yield heading("One record")
-    yield from _turns(tree, row, numbers, full)
+    yield from _turns(tree, row, full)
     if len(ends) > 1:
-        yield from _votes(tree, ends, numbers, full)
+        yield from _votes(tree, ends, full)
     elif any(counts := tree.nodes[end := min(ends)].counts):
         yield paragraph(
-            say("It ends at node {}, with {}.", str(numbers[end]), by_class(tree, counts, full))
+            say("It ends at node {}, with {}.", tree.name_of(end), by_class(tree, counts, full))
         )
     shares = [
         say("{} for {}", arithmetic.brief(share), class_name(tree, label))
@@ -135,4 +123,4 @@ def record_blocks(tree: Tree, record: Any, numbers: Sequence[int], full: bool) -
 
 def explain_record(tree: Tree, record: Any, *, full: bool = False) -> Document:
     """The path of one record, given as a row or a dict, through any tree."""
-    return Document(list(record_blocks(tree, record, range(tree.node_count), full)))
+    return Document(list(record_blocks(tree, record, full)))

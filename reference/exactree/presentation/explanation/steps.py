@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from exactree.data import Records
 from exactree.markup import Markup, Part, heading, linked, paragraph, say, some
 from exactree.presentation.run import Run
-from exactree.tree import Branch, Node, Tree, partition
+from exactree.tree import Branch, Leaf, Node, Tree, partition
 from exactree.two_stage import Pass
 
 
@@ -88,17 +88,6 @@ class Remaining:
             parts = partition(records, node.test, node.missing)
             self.records.update(zip(node.children, parts, strict=True))
 
-    def become(self, tree: Tree, numbers: Sequence[int]) -> list[int]:
-        """Take on another tree whose nodes have these numbers, and return the nodes that go."""
-        removed = sorted(set(self.subtree(self.root)).difference(numbers))
-        for number, node in zip(numbers, tree.nodes, strict=True):
-            if isinstance(node, Branch):
-                node = node.linked(tuple(numbers[child] for child in node.children))
-                self.parents.update(dict.fromkeys(node.children, number))
-            self.nodes[number] = node
-        self.root = numbers[0]
-        return removed
-
 
 @dataclass(frozen=True)
 class PruningPass:
@@ -108,9 +97,12 @@ class PruningPass:
     event: Pass
     events: Sequence[object]  # those that the pruner gave
     remaining: Remaining
-    numbers: Sequence[int]  # of the nodes of the tree that the pass began with, in preorder
     wanted: Set[int]
     full: bool
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        return self.event.before.numbers
 
     def wants(self, *numbers: int) -> bool:
         return not self.wanted.isdisjoint(numbers)
@@ -131,18 +123,9 @@ class PruningPass:
         return Step(title, [*body, *self.removal(removed)], numbers, leaves, removed)
 
 
-def counterparts(before: Tree, after: Tree) -> dict[int, int]:
-    """For each node of `after` that hangs where one of `before` did, the index of that one."""
-    indices = {0: 0}
-    for index, node in enumerate(after.nodes):
-        old = before.nodes[indices[index]] if index in indices else None
-        if isinstance(node, Branch) and isinstance(old, Branch) and node.test == old.test:
-            indices.update(zip(node.children, old.children, strict=True))
-    return indices
-
-
 def cut_by(event: Pass) -> list[int]:
     """The branches that a pass turned into leaves."""
-    before, after = event.before.nodes, event.after.nodes
-    kept = counterparts(event.before, event.after).items()
-    return sorted(old for new, old in kept if type(before[old]) is not type(after[new]))
+    before, after = event.before, event.after
+    ends = {n for n, node in zip(after.numbers, after.nodes, strict=True) if isinstance(node, Leaf)}
+    branches = (index for index, node in enumerate(before.nodes) if isinstance(node, Branch))
+    return [index for index in branches if before.numbers[index] in ends]

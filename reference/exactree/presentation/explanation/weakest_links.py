@@ -3,15 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from exactree.markup import (
-    Markup,
-    Part,
-    formulas,
-    maths,
-    paragraph,
-    say,
-    table,
-)
+from exactree.markup import Markup, Part, formulas, maths, paragraph, say, table
 from exactree.presentation.explanation import arithmetic
 from exactree.presentation.explanation.pruning import steps_of
 from exactree.presentation.explanation.steps import PruningPass, Step

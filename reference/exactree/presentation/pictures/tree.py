@@ -6,8 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
 from exactree.criteria import Criterion
-from exactree.presentation.explanation import Explanation
-from exactree.presentation.figures import marked
+from exactree.presentation.figures import marks_for
 from exactree.presentation.pictures.style import BOLD, Picture, styled
 from exactree.tree import Tree
 from exactree.tree.drawing.diagram import MAX_NODES, lay_out
@@ -31,7 +30,7 @@ def _draw(axes: Axes, shape: Shape) -> None:
 
 @styled
 def draw_tree(
-    tree: Tree | Explanation,
+    tree: Tree,
     max_nodes: int = MAX_NODES,
     *,
     impurity: str | Criterion | None = None,
@@ -41,8 +40,7 @@ def draw_tree(
 
     `impurity` names the measure to show at each node, and `record` is a row to follow.
     """
-    drawn, marks = marked(tree, impurity, record)
-    diagram = lay_out(drawn, max_nodes, marks)
+    diagram = lay_out(tree, max_nodes, marks_for(tree, impurity, record))
     inches = diagram.width / 72, diagram.height / 72
     figure = Picture(inches, dpi=min(120, MAX_PIXELS / max(inches)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, diagram.width), ylim=(diagram.height, 0))

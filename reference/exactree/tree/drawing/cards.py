@@ -4,7 +4,7 @@ import math
 import re
 import textwrap
 from collections import deque
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from exactree.data import Counts
@@ -22,12 +22,8 @@ _NO_BREAK = "\N{NO-BREAK SPACE}"  # `shown` leaves none of these in a name
 class Marks:
     """What a picture adds to a tree."""
 
-    numbers: Sequence[int] = ()  # of each node, where they are not its place in preorder
     detail: Callable[[Counts], str] | None = None  # a further line for a node with these counts
     path: Container[int] = ()  # the nodes that one record visits
-
-    def number(self, index: int) -> int:
-        return self.numbers[index] if self.numbers else index
 
 
 UNMARKED = Marks()

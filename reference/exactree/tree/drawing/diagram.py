@@ -25,7 +25,7 @@ class Place:
     answer: list[str]
     note: str
     width: float
-    number: int
+    number: str
     is_marked: bool
     x: float = 0  # of the centre
     y: float = 0  # of the top
@@ -68,9 +68,9 @@ def margin_shapes(place: Place) -> Iterator[Shape]:
     """What surrounds a card: the answer that leads to it, and its number."""
     for up, line in enumerate(reversed(place.answer)):
         yield Words(place.x, place.y - 5 - LINE * up, line, SMALL)
-    half = width_of([number := str(place.number)], SMALL) / 2
+    half = width_of([place.number], SMALL) / 2
     x = place.x + max(place.width / 2 - half - 2, half + 3)
-    yield Words(x, place.y + place.height + SMALL, number, SMALL, MUTED)
+    yield Words(x, place.y + place.height + SMALL, place.number, SMALL, MUTED)
 
 
 def card_shapes(place: Place, card: Card, note: str) -> Iterator[Shape]:
@@ -111,7 +111,7 @@ def _places(
             max(width_of(each.title, LARGE, bold=True), width_of(["", *each.figures], SMALL))
             for each in [card, *later.get(index, ())]
         )
-        number, is_marked = marks.number(index), index in marks.path
+        number, is_marked = shown(tree.name_of(index)), index in marks.path
         places[index] = Place(card, above[index], note, width, number, is_marked)
     return places
 

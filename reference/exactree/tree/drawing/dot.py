@@ -28,13 +28,13 @@ def _statements(tree: Structure, marks: Marks) -> Iterator[str]:
             (MUTED, PAPER) if card.label is None else (colour(card.label), tint(card.label))
         )
         label = _quoted([*card.title, *card.figures])
-        name, pen = marks.number(index), ", penwidth=3" * (index in marks.path)
+        name, pen = tree.numbers[index], ", penwidth=3" * (index in marks.path)
         yield f'{name} [label={label}, color="{line}", fillcolor="{fill}"{pen}]'
         if isinstance(node, Branch):
             for child, answer in zip(node.children, answers(tree, index), strict=True):
                 label = _quoted(f" {line} " for line in answer)
                 pen = ", penwidth=3" * (child in marks.path)
-                yield f"{name} -> {marks.number(child)} [label={label}{pen}]"
+                yield f"{name} -> {tree.numbers[child]} [label={label}{pen}]"
 
 
 def to_dot(tree: Structure, marks: Marks = UNMARKED) -> str:

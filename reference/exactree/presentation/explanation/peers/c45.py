@@ -8,9 +8,10 @@ from exactree.criteria import ENTROPY
 from exactree.dialect import Dialect
 from exactree.dialects.c45 import bounds
 from exactree.dialects.c45.collapse import Collapse
-from exactree.dialects.c45.offers import Offer
+from exactree.dialects.c45.offers import Offer, gain_and_information
 from exactree.dialects.c45.selection import ALLOWANCE, AboveAverageGain, Offers, counts_in_average
 from exactree.exact import Exact, spell
+from exactree.exact.lazy import Lazy
 from exactree.markup import Markup, formulas, maths, paragraph, quoted, say, some
 from exactree.presentation.explanation import arithmetic
 from exactree.presentation.explanation.bottom_up import compared
@@ -104,22 +105,28 @@ def _objections(offers: Sequence[Offer], working: Offers) -> Iterator[str]:
             yield "too little to gain"
 
 
+def _decimal(value: Lazy) -> str:
+    """The exact value is computed only if its bounds print differently."""
+    low, high = (arithmetic.decimal(value.near + side * value.error) for side in (-1, 1))
+    return low if low == high else arithmetic.decimal(value.compute())
+
+
 def _table(node: Candidates, offers: Sequence[Offer], working: Offers) -> Iterator[Markup]:
     splits, columns = [offer.split for offer in offers], {}
     figures = {"gain": [offer.gain for offer in offers]}
     if any(offer.cuts > 1 for offer in offers):
-        columns["gain"] = [arithmetic.decimal(split.score(ENTROPY)) for split in splits]
+        columns["gain"] = [_decimal(gain_and_information(split)[0]) for split in splits]
         columns["T"] = [f"{o.cuts:,}" * isinstance(o.split.feature, Normal) for o in offers]
         figures = {"net gain": figures["gain"]}
     if node.rules.criterion.is_ratio:
         figures["split info"] = [offer.information for offer in offers]
         figures["gain ratio"] = [offer.score for offer in offers]
     for name, values in figures.items():
-        columns[name] = [arithmetic.decimal(value.compute()) for value in values]
+        columns[name] = list(map(_decimal, values))
     if any(objections := list(_objections(offers, working))):
         columns["barred"] = objections
     yield node.table(splits, columns)
-    yield node.exact_table(list(figures)[-1], [(o.split, o.score.compute()) for o in offers])
+    yield from node.exact_table(list(figures)[-1], splits, lambda k: offers[k].score.compute())
 
 
 def _average(node: Candidates, working: Offers) -> Markup:
@@ -131,7 +138,7 @@ def _average(node: Candidates, working: Offers) -> Markup:
         say(
             "The average gain of the valid offers is {}, and an offer more than {} below it may "
             "not win [C45-5].",
-            arithmetic.decimal(working.average.compute()),
+            _decimal(working.average),
             arithmetic.amount(ALLOWANCE.compute()),
         ),
         say("The average leaves out {}, for having too many values.", some(left_out, node.full))

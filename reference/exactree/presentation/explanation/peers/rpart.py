@@ -11,7 +11,7 @@ from exactree.presentation.explanation.candidates import Candidates
 from exactree.presentation.explanation.choice import by_score, choice
 from exactree.presentation.explanation.clauses import MEANINGS
 from exactree.presentation.explanation.pruning import steps_of
-from exactree.presentation.explanation.steps import PruningPass, Step, counterparts, cut_by
+from exactree.presentation.explanation.steps import PruningPass, Step, cut_by
 from exactree.tree import Branch
 
 MEANINGS.update(
@@ -31,16 +31,16 @@ def _choice(selection: BestOfPrefixes, node: Candidates) -> Iterator[Markup]:
 def _steps(pruner: ComplexityParameter, told: PruningPass) -> Iterator[Step]:
     for event in (event for event in told.events if isinstance(event, Complexities)):
         cut, nodes = cut_by(told.event), told.event.before.nodes
-        met = counterparts(told.event.before, told.event.after).values()
+        met = told.wanted & set(told.event.after.numbers)
         least = arithmetic.amount(event.alpha)
         rows: list[list[Part]] = [
             [
-                str(told.numbers[index]),
+                str(number),
                 arithmetic.amount(event.of[index]) if index in event.of else f"at most {least}",
                 "cut" if index in cut else "kept",
             ]
-            for index in sorted(met)
-            if isinstance(nodes[index], Branch) and told.wants(told.numbers[index])
+            for index, number in enumerate(told.numbers)
+            if isinstance(nodes[index], Branch) and number in met
         ]
         method = paragraph(
             "A branch's complexity is the errors that it saves for each split. It is kept if that "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from exactree.dialects.tsdt.refinement import Refined, Refitted
+from exactree.dialects.tsdt.refinement import Refined
 from exactree.dialects.tsdt.widest_gap import widest_gap
 from exactree.markup import Part, paragraph, quoted, table
 from exactree.presentation.explanation.candidates import TIE_BREAKS
@@ -26,10 +26,8 @@ MEANINGS.update(
 def _steps(pruner: Refined, told: PruningPass) -> Iterator[Step]:
     yield from weakest_links(pruner, told)
     remaining, after = told.remaining, told.event.after
-    left, old = remaining.subtree(remaining.root), dict(remaining.nodes)
-    places = next(event.places for event in told.events if isinstance(event, Refitted))
-    numbers = [left[place] for place in places]
-    removed = remaining.become(after, numbers)
+    old = remaining.nodes
+    removed = sorted(set(remaining.subtree(remaining.root)).difference(after.numbers))
 
     def test(node: Node) -> Part:
         if not isinstance(node, Branch):
@@ -38,7 +36,7 @@ def _steps(pruner: Refined, told: PruningPass) -> Iterator[Step]:
 
     rows: list[list[Part]] = [
         [str(number), test(old[number]), test(node)]
-        for number, node in zip(numbers, after.nodes, strict=True)
+        for number, node in zip(after.numbers, after.nodes, strict=True)
         if told.wants(number) and test(old[number]) != test(node)
     ]
     method = "Each hyperplane that is left is now fitted again, to the subtrees below it [TSDT-4]."
