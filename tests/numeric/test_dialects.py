@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import exactree as et
+from exactree.dialects.lightgbm.sampling import bag
 from exactree.errors import DataError, OptionError, TreeError
 from exactree.importers.numeric.lightgbm_text import read_lightgbm
 from exactree.importers.numeric.xgboost import read_xgboost
@@ -241,6 +242,32 @@ def test_bags_are_drawn_again():
     assert audited(model, X, y).verdict == "conforms"
 
 
+@clause("LGBM-6")
+def test_a_first_round_with_no_split_is_no_false_alarm():
+    """Only the last row differs from the rest, and the first bag lacks it."""
+    seed = next(
+        s for s in range(999) if [19 in bag(20, 0.5, s, n) for n in (0, 1)] == [False, True]
+    )
+    X, y = np.arange(20.0)[:, None], [0] * 19 + [1]
+    model = lgb(n_estimators=2, subsample=0.5, subsample_freq=2, bagging_seed=seed)
+    model.set_params(min_data_in_bin=1, min_split_gain=0.01)
+    report = audited(model, X, y)
+    assert [tree["num_leaves"] > 1 for tree in model.booster_.dump_model()["tree_info"]] == [0, 1]
+    assert report.verdict == "undecided"
+
+
+@clause("LGBM-9")
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.8])
+def test_a_trees_columns_are_drawn_again(share):
+    """Of 12 usable columns, one or four are drawn by Floyd's method, and ten by selection."""
+    X = np.random.default_rng(0).normal(size=(40, 13))
+    X[:, 1] = 0
+    y, model = X.sum(axis=1), lgb(n_estimators=4, num_leaves=3, colsample_bytree=share)
+    assert audited(model, X, y).verdict == "conforms"
+    text = model.booster_.model_to_string().replace("fraction_seed: ", "fraction_seed: 1")
+    assert "TWO-2" in violations(et.audit(read_lightgbm(text), X, y))
+
+
 @thorough
 @clause("LGBM-7")
 def test_sparse_columns_that_overlap_are_undecided():
@@ -276,7 +303,7 @@ def test_a_setting_that_the_model_rounds_is_allowed_for():
         (lgb(boosting_type="dart"), "dart"),
         (lgb(path_smooth=1), "path_smooth"),
         (lgb(objective="huber"), "huber"),
-        (lgb(colsample_bytree=0.5), "feature_fraction"),
+        (lgb(feature_fraction_bynode=0.5), "feature_fraction_bynode"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )

@@ -78,7 +78,7 @@ class Subject:
         if preprocessing.composites != rules.preprocessing.composites:
             words += [f"the tree's composite {shown(str(c))}" for c in preprocessing.composites]
         stated = (node.stated for node in self.tree.nodes if node.stated)
-        if self.tree.schema.is_numeric and any(each.resolution for each in stated):
+        if any(each.resolution and each.value is not None for each in stated):
             words.append("values to within the tree's own resolution")
         if rules.edges is not None or self.tree.edges is not None:
             words.append("the tree's own edges" if rules.edges is None else "the given edges")

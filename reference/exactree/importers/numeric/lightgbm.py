@@ -14,11 +14,12 @@ from typing import Any
 from exactree.data import Dataset, Schema, conformed
 from exactree.dialect import Dialect
 from exactree.dialects.lightgbm import LightGBM, binning, lightgbm_rules
-from exactree.dialects.lightgbm.bagging import bag
+from exactree.dialects.lightgbm.sampling import bag, columns_of_tree
 from exactree.dialects.numeric import objectives
 from exactree.dialects.numeric.bins import Bins
 from exactree.dialects.numeric.objectives import DOUBLE, Column, Objective, single, singles
 from exactree.dialects.numeric.records import Arithmetic
+from exactree.directions import Fixed
 from exactree.errors import DataError, TreeError
 from exactree.importers import sklearn_tree
 from exactree.importers.numeric.lightgbm_text import DIGITS, ROUNDED, LightGBMModel, read_lightgbm
@@ -35,6 +36,7 @@ from exactree.importers.numeric.rounds import (
 )
 from exactree.importers.training import Request
 from exactree.oracle import Scope, Subject
+from exactree.tree import Normal
 
 # The settings that a model rounds when it writes them.
 _REAL = (
@@ -46,7 +48,7 @@ _MODELLED = (
     *("num_leaves", "max_depth", "min_data_in_leaf", "max_bin", "min_data_in_bin", "use_missing"),
     *("bagging_fraction", "bagging_freq", "bagging_seed", "feature_fraction", "is_unbalance"),
     *("feature_fraction_bynode", "bin_construct_sample_cnt", "enable_bundle", "num_iterations"),
-    *("feature_pre_filter", "boost_from_average"),
+    *("feature_pre_filter", "boost_from_average", "feature_fraction_seed"),
 )
 # Each of these is modelled only at the value that switches it off.
 _OFF = {
@@ -67,7 +69,7 @@ _OFF = {
 # These change no tree, or only under a setting or an objective that is not modelled.
 _IDLE = """
 objective metric data valid num_threads seed deterministic force_col_wise force_row_wise num_class
-feature_fraction_seed extra_seed early_stopping_round early_stopping_min_delta first_metric_only
+extra_seed early_stopping_round early_stopping_min_delta first_metric_only
 linear_lambda drop_rate max_drop skip_drop xgboost_dart_mode uniform_drop drop_seed top_rate
 other_rate min_data_per_group max_cat_threshold cat_l2 cat_smooth max_cat_to_onehot top_k
 monotone_constraints_method monotone_penalty refit_decay_rate cegb_tradeoff verbosity
@@ -79,10 +81,8 @@ lambdarank_position_bias_regularization eval_at multi_error_top_k auc_mu_weights
 local_listen_port time_out machine_list_filename machines gpu_platform_id gpu_device_id
 gpu_device_id_list gpu_use_dp num_gpu
 """.split()  # noqa: SIM905
-_DRAWN = "the choice of columns and the leaves, as {} draws columns that the model does not record"
-_SKIPPED = (
-    ", unless a round that found no split used up a bag, as the model has fewer than were run"
-)
+_DRAWN = "the choice of columns and the leaves, as feature_fraction_bynode's draws are not recorded"
+_SKIPPED = ", unless its draws are out of step with its trees, as a round or a class has none"
 _BUNDLED = "bundles of sparse columns that overlap; train with enable_bundle=False to settle it"
 
 
@@ -225,10 +225,15 @@ class _LightGBMRounds(Rounds):
     constants: Column  # the start, which the first round's leaves hold
     constant_error: float
     settings: Mapping[str, float]
+    usable: Sequence[int]  # the columns that a tree draws from
 
     def _rules(self, index: int) -> Dialect:
         """A first tree without a split holds the start, even if no other tree does."""
         rules, is_leaf = super()._rules(index), len(self.trees[index].left) == 1
+        if (fraction := self.settings["feature_fraction"]) < 1 and self.usable:
+            seed, width = int(self.settings["feature_fraction_seed"]), len(self.data.table.columns)
+            drawn = columns_of_tree(self.usable, fraction, seed, index)
+            rules = rules.changed(directions=tuple(Fixed(Normal.along(j), width) for j in drawn))
         if index >= len(self.constants) or not (is_leaf or self.settings["boost_from_average"]):
             return rules
         offset = Fraction(self.constants[index])
@@ -264,6 +269,18 @@ def _start(objective: Objective, y: Column, w: Column) -> tuple[Column, float]:
         return start, error * max(map(abs, y))
     is_binary = objective.derivatives is objectives.logistic and means[0] < 1
     return start, error * (max(map(abs, start)) + (1 / (1 - means[0]) if is_binary else 1))
+
+
+def _may_be_out_of_step(model: LightGBMModel, settings: Mapping[str, float], data: Dataset) -> bool:
+    """Whether the trees may not show how many draws came before each.  [LGBM-6] [LGBM-9]"""
+    is_uneven = len(model.trees) != settings["num_iterations"] * model.outputs
+    # A first round with no split is kept, but does not count towards `bagging_freq`.
+    starts_idle = all(len(tree.left) == 1 for tree in model.trees[: model.outputs])
+    is_uneven |= starts_idle and settings["bagging_freq"] > 1
+    if settings["feature_fraction"] < 1:
+        present = {y for row, y in enumerate(data.measured) if data.weight(row)}
+        return is_uneven or len(present) < model.outputs
+    return is_uneven and settings["bagging_fraction"] < 1 and settings["bagging_freq"] > 0
 
 
 def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
@@ -303,9 +320,7 @@ def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
             sklearn_tree.matrix(given), num_iteration=-1, raw_score=True, num_threads=1
         )
         answers = raw.reshape(len(data), -1).tolist()
-    drawn = [name for name in ("feature_fraction", "feature_fraction_bynode") if settings[name] < 1]
-    is_bagged = settings["bagging_fraction"] < 1 and settings["bagging_freq"] > 0
-    is_short = len(model.trees) < settings["num_iterations"] * objective.outputs
+    by_node = settings["feature_fraction_bynode"] < 1
     rounds = _LightGBMRounds(
         data=data,
         weights=w,
@@ -316,9 +331,14 @@ def subjects_of(source: Any, request: Request) -> Sequence[Subject]:
         start_error=error if is_used else 0,
         classes=given.classes,
         answers=answers,
-        scope=Scope.THRESHOLDS if drawn else Scope.ALL,
-        unchecked=tuple(map(_DRAWN.format, drawn)),
-        caveat=_SKIPPED * (is_bagged and is_short),
+        scope=Scope.THRESHOLDS if by_node else Scope.ALL,
+        unchecked=(_DRAWN,) * by_node,
+        caveat=_SKIPPED * _may_be_out_of_step(model, settings, data),
+        usable=[
+            j
+            for j, cuts in enumerate(rules.cuts or ())
+            if j not in rules.filtered and (cuts or j in data.table.incomplete)
+        ],
         constants=constants if base_margin is None else (),
         constant_error=error,
         settings=settings,
