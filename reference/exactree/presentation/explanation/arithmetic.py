@@ -86,7 +86,7 @@ def position(normal: Normal, value: Rational | float, attributes: Sequence[Attri
         return attribute.spell(
             decimal_value(round(value, 6)) if isinstance(value, float) else value
         )
-    return f"{value:.6g}" if isinstance(value, float) else spell(value)
+    return f"{value:.5g}" if isinstance(value, float) else spell(value)
 
 
 def summed(terms: Sequence[str], sign: str = "+") -> str:
