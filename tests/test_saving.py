@@ -24,3 +24,13 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
     write_atomically(link, "是")
     assert link.is_symlink()
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == ("是".encode(), 0o600)
+
+
+def test_a_failure_names_the_place_that_is_no_plain_file(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("exactree.saving.open", full, raising=False)
+    with pytest.raises(OSError, match="No space") as caught:
+        write_atomically(tmp_path, "new")
+    assert caught.value.filename == str(tmp_path)

@@ -8,12 +8,12 @@ import stat
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Put `content` at `path`, all of it or none. Text is written as UTF-8."""
     data = content.encode() if isinstance(content, str) else content
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
-        with open(path, "wb") as file:
-            file.write(data)
-        return
     try:
-        _replace(os.path.realpath(path), data)
+        if os.path.exists(path) and not os.path.isfile(path):  # a device or pipe cannot be replaced
+            with open(path, "wb") as file:
+                file.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 

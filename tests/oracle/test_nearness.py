@@ -64,7 +64,8 @@ def test_only_oblique_thresholds_with_rows_have_a_band():
 
 def test_a_note_lists_ten_rows():
     ten = "rows 1, 2, 3, 4, 5, 6, 7, 8, 9, 10"
-    assert near_notes({1: [4], 2: list(range(10)), 3: list(range(12))}) == [
+    tree = tree_of(cut(0, cut(0, 0, 0), 0), LINE)
+    assert near_notes(tree, {1: [4], 2: list(range(10)), 3: list(range(12))}) == [
         f"at node {node}, floating point could send {rows} to either side of the hyperplane"
         for node, rows in [(1, "row 5"), (2, ten), (3, f"{ten} and 2 more")]
     ]

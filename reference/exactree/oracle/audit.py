@@ -76,7 +76,13 @@ def _examine(subject: Subject, engine: Engine) -> _Outcome:
     findings = [replace(each, member=subject.member, round=subject.round) for each in findings]
     unchecked = [*subject.unchecked, *unchecked]
     return _Outcome(
-        findings, unchecked, subject.waived, near_notes(near), events, tree.node_count, len(data)
+        findings,
+        unchecked,
+        subject.waived,
+        near_notes(tree, near),
+        events,
+        tree.node_count,
+        len(data),
     )
 
 

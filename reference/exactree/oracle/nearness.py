@@ -68,13 +68,13 @@ def near_rows(tree: Tree, table: Table, precision: Rational = DOUBLE) -> dict[in
     }
 
 
-def near_notes(near: dict[int, list[int]]) -> list[str]:
+def near_notes(tree: Tree, near: dict[int, list[int]]) -> list[str]:
     def note(index: int, rows: list[int]) -> str:
         listed = ", ".join(str(row + 1) for row in rows[:SHOWN_ROWS])
         more = f" and {len(rows) - SHOWN_ROWS:,} more" * (len(rows) > SHOWN_ROWS)
         return (
-            f"at node {index}, floating point could send row{'s' * (len(rows) > 1)} {listed}{more} "
-            "to either side of the hyperplane"
+            f"at node {tree.name_of(index)}, floating point could send "
+            f"row{'s' * (len(rows) > 1)} {listed}{more} to either side of the hyperplane"
         )
 
     return [note(index, rows) for index, rows in near.items()]
