@@ -15,6 +15,7 @@ import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from exactree.checks import whole
@@ -57,6 +58,7 @@ FIGURES: tuple[str, ...] = (
     "resolution",
 )
 FIGURES += ("offered", "value", "gain")
+_INDEX = int | str | numbers.Integral  # `int` is much the quicker test
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,9 +149,17 @@ def _terms(feature: Column | Weights) -> Iterable[tuple[Any, Any]]:
 
 
 def _number(value: Any) -> Rational:
+    return _double(value) if type(value) is float else rational(value)
+
+
+@lru_cache(1024)  # small nodes repeat their figures
+def _double(value: float) -> Rational:
     """Most stored figures are whole, and integers compare quickly."""
-    is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
-    return int(value) if is_whole else rational(value)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else rational(value)
+
+
+def _rows(value: Any) -> int:
+    return value if type(value) is int and value >= 0 else whole(0)("rows", value)
 
 
 def _index(schema: Schema, column: Column) -> int:
@@ -206,7 +216,7 @@ def _stated(figures: Mapping[str, Any], schema: Schema) -> Stated | None:
         if name == "offered":
             stated[name] = tuple(_index(schema, column) for column in figure)
         elif name in {"name", "rows"}:
-            stated[name] = str(figure) if name == "name" else whole(0)(name, figure)
+            stated[name] = str(figure) if name == "name" else _rows(figure)
         else:
             is_table = name in {"counts", "shares"}
             stated[name] = _by_class(figure, schema.classes) if is_table else _number(figure)
@@ -285,7 +295,7 @@ def build_tree(
 
     def expand(item: Any) -> tuple[Node, Sequence[Any]]:
         nonlocal count
-        key = ("index", item) if isinstance(item, numbers.Integral | str) else id(item)
+        key = ("index", item) if isinstance(item, _INDEX) else id(item)
         try:
             if key in branches:
                 raise TreeError("it is reached twice: the tree has a cycle or a shared branch")

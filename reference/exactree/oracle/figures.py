@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from exactree.candidate import Objection, Split
-from exactree.criteria import Criterion
+from exactree.criteria import Impurity
 from exactree.data import Dataset, Records
 from exactree.dialect import Dialect
 from exactree.exact import Exact, Rational, distance, spell
@@ -58,34 +58,49 @@ def _by_class(what: str, stored: Sequence[Rational], true: Sequence[Rational]) -
 
 
 @lru_cache(4096)  # small nodes repeat their counts
-def _impurity(criterion: Criterion, counts: tuple[int, ...]) -> Exact:
-    return criterion.impurity(counts)
+def _impurity(impurity: Impurity, counts: tuple[int, ...]) -> tuple[Exact, float]:
+    return (true := impurity(counts)), float(true)
+
+
+def _is_near(stored: Rational, true: float, precision: Rational) -> bool:
+    """A quick test in floats, which leaves room for its own rounding within any share's error."""
+    (top, bottom), (least, whole) = stored.as_integer_ratio(), precision.as_integer_ratio()
+    return abs(top) < 64 * bottom and abs(top / bottom - true) <= 2 * (least / whole) - 2**-52
 
 
 def _figures(visit: Visit, stated: Stated, split: Split | None) -> Iterator[Figure]:
-    records, criterion, node = visit.records, visit.rules.criterion, visit.node
-    weight, counts = records.weight, records.counts
+    records, node = visit.records, visit.node
     if node.counts:
-        yield from _by_class("exact count", node.counts, counts)
+        yield from _by_class("exact count", node.counts, records.counts)
     if stated.rows is not None:
-        yield "number of rows", None, stated.rows, len(records)
+        yield "number of rows", None, stated.rows, records.size
     if stated.weight is not None:
-        yield "weight", None, stated.weight, weight
+        yield "weight", None, stated.weight, records.weight
     if stated.errors is not None:
-        yield "weight of errors", None, stated.errors, weight - counts[node.label]
+        yield "weight of errors", None, stated.errors, records.weight - records.counts[node.label]
     if stated.counts is not None:
-        yield from _by_class("count", stated.counts, counts)
-    if stated.shares is not None and records:
-        yield from _by_class("share", stated.shares, [n and Fraction(n, weight) for n in counts])
-    if stated.impurity is not None and records:
-        own = records.scaled_counts
-        if criterion.is_symmetric:
-            true = _impurity(criterion, tuple(sorted(filter(None, own))))
-        else:
-            true = criterion.impurity(own)
-        yield "impurity", None, stated.impurity, true
-    if stated.gain is not None and isinstance(node, Branch) and records:
-        yield "gain", None, stated.gain, split.score(criterion) if split else 0
+        yield from _by_class("count", stated.counts, records.counts)
+    if records.size:
+        yield from _shares_and_impurity(visit, stated)
+        if stated.gain is not None and isinstance(node, Branch):
+            yield "gain", None, stated.gain, split.score(visit.rules.criterion) if split else 0
+
+
+def _shares_and_impurity(visit: Visit, stated: Stated) -> Iterator[Figure]:
+    """Those that floats do not show to be right."""
+    scaled, criterion = visit.records.scaled_counts, visit.rules.criterion
+    precision = visit.noise.precision
+    if stated.shares is not None:
+        whole = sum(scaled)
+        for label, (claim, n) in enumerate(zip(stated.shares, scaled, strict=True)):
+            if (n or claim) and not _is_near(claim, n / whole, precision):
+                yield "share", label, claim, n and Fraction(n, whole)
+    if stated.impurity is not None and not criterion.is_symmetric:
+        yield "impurity", None, stated.impurity, criterion.impurity(scaled)
+    elif stated.impurity is not None:
+        true, rough = _impurity(criterion.impurity, tuple(sorted(filter(None, scaled))))
+        if not _is_near(stated.impurity, rough, precision):
+            yield "impurity", None, stated.impurity, true
 
 
 def _float_error(visit: Visit, what: str, split: Split | None) -> tuple[Rational, Rational]:
@@ -109,21 +124,10 @@ def _written(figure: Rational) -> str:
     return str(figure) if is_typed_fraction else repr(float(figure)).removesuffix(".0")
 
 
-def _is_near(stored: Rational, true: Exact, precision: Rational) -> bool:
-    """A quick test in floats, which leaves room for its own rounding within any share's error."""
-    top, bottom = stored.as_integer_ratio()
-    return (
-        abs(top) < 64 * bottom and abs(top / bottom - float(true)) <= 2 * float(precision) - 2**-52
-    )
-
-
 def _verdict(visit: Visit, stated: Stated, figure: Figure, split: Split | None) -> Verdict:
     what, _, stored, true = figure
     if what == "number of rows":
         return Verdict.VIOLATES
-    is_share = what in {"share", "impurity"} and visit.tree.schema.classes
-    if is_share and _is_near(stored, true, visit.noise.precision):
-        return Verdict.CONFORMS
     gap, (error, unit) = distance(true, stored), _float_error(visit, what, split)
     if isinstance(stored, Rounded) and gap <= stored.resolution:
         return Verdict.CONFORMS

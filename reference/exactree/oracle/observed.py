@@ -26,9 +26,9 @@ def _shape(test: Condition, records: Records, known: list[Records]) -> Gap | Gro
         groups = tuple(tuple(sorted({int(column[row]) for row in part.rows})) for part in known)
         return groups if len(groups) > 1 else (*groups, ())
     projection = test.normal.project(table, records.rows)
-    values = projection.values
-    below, *above = ([values[row] for row in part.rows] for part in known)
-    return Gap(max(below), min(above[0]) if above else None, projection.denominator)
+    value = projection.values.__getitem__
+    above = min(map(value, known[1].rows)) if known[1:] else None
+    return Gap(max(map(value, known[0].rows)), above, projection.denominator)
 
 
 def is_allowed(groups: Groups, attribute: Attribute, rules: Dialect) -> bool:
@@ -67,14 +67,12 @@ def _form_flaw(test: Condition, split: Split, records: Records, rules: Dialect) 
     return None
 
 
-def _unplaced(test: Condition, records: Records, parts: list[Records]) -> tuple[Bin, bool]:
-    """The records that the test does not place, and whether any of them has a value."""
+def _unplaced(records: Records, parts: list[Records]) -> Bin | None:
+    """The records that a test does not place, if there are any."""
+    if not (rows := records.size - sum([part.size for part in parts])):
+        return None
     counts = zip(records.scaled_counts, *(part.scaled_counts for part in parts), strict=True)
-    rest = Bin(len(records) - sum(map(len, parts)), tuple(c - sum(placed) for c, *placed in counts))
-    if not rest.rows or not isinstance(test, Grouping):
-        return rest, False
-    column = records.data.table.columns[test.attribute]
-    return rest, sum(column[row] != column[row] for row in records.rows) < rest.rows
+    return Bin(rows, tuple(count - sum(placed) for count, *placed in counts))
 
 
 def observe(
@@ -90,15 +88,16 @@ def observe(
     """
     if parts is None or records.data.table.incomplete or isinstance(test, Grouping):
         parts = partition(records, test, Stay())
-    rest, has_value = _unplaced(test, records, parts)
-    if has_value:
-        return Observed(
-            None, Objection("SPLIT-9", "a value that is present at the node has no branch")
-        )
-    children = {j: Bin(len(part), part.scaled_counts) for j, part in enumerate(parts) if part}
+    if (rest := _unplaced(records, parts)) and isinstance(test, Grouping):
+        column = records.data.table.columns[test.attribute]
+        if sum(column[row] != column[row] for row in records.rows) < rest.rows:
+            return Observed(
+                None, Objection("SPLIT-9", "a value that is present at the node has no branch")
+            )
+    children = {j: Bin(part.size, part.scaled_counts) for j, part in enumerate(parts) if part.size}
     known = [parts[j] for j in children]
     missing = None
-    if rest.rows and rules.missing.joins:
+    if rest and rules.missing.joins:
         if not isinstance(route, ToChild) or (route.child not in children and len(children) > 1):
             return Observed(
                 None, Objection("MISS-1", "the missing rows do not join one non-empty child")
@@ -113,6 +112,6 @@ def observe(
         tuple(child.counts for child in children.values()),
         tuple(child.rows for child in children.values()),
         missing,
-        0 if rules.missing.joins else sum(rest.counts),
+        sum(rest.counts) if rest and missing is None else 0,
     )
     return Observed(split, _form_flaw(test, split, records, rules))

@@ -8,19 +8,24 @@ from exactree.data import Label, Table
 from exactree.exact import Rational
 from exactree.oracle.findings import Finding, Verdict
 from exactree.tree import Tree
-from exactree.tree.prediction import arrivals, labels, shares_at, values
+from exactree.tree.prediction import Arrival, arrivals, labels, values, votes_at
 from exactree.tree.text import shown
 
 Shares = Sequence[Sequence[float]]
 
 
-def mean_shares(trees: Sequence[Tree], table: Table) -> list[list[float]]:
-    """Each row's class shares, as the mean of those that the trees give it."""
+def mean_shares(
+    trees: Sequence[Tree], table: Table, ends: Sequence[Arrival] = ()
+) -> list[list[float]]:
+    """Each row's class shares, as the mean of those that the trees give it.
+
+    `ends` may pass in the `arrivals` of a lone tree.
+    """
     totals: list[list[float]] = [[]] * len(table)
     for tree in trees:
-        for index, rows, part in arrivals(tree, table):
-            weight = float(part) / len(trees)
-            vote = [weight * float(share) for share in shares_at(tree, index)]
+        for index, rows, part in ends or arrivals(tree, table):
+            weight, total = float(part) / len(trees), sum(votes := votes_at(tree, index))
+            vote = [weight * (n / total) for n in votes]
             for row in rows:
                 totals[row] = list(map(add, totals[row], vote)) if totals[row] else vote
     return totals
@@ -51,7 +56,6 @@ def prediction_findings(
     tree, classes = trees[0], trees[0].schema.classes
     resolution = max(node.stated.resolution if node.stated else 0 for node in tree.nodes)
     error = float(4 * (len(trees) + len(classes)) * precision + 2 * resolution)
-    means = mean_shares(trees, table) if shares is not None or (trees[1:] and classes) else []
     source = "its trees give" if trees[1:] else "its tree gives"
 
     def finding(wrong: list[int], given: object, expected: object) -> Finding:
@@ -69,10 +73,14 @@ def prediction_findings(
         if wrong := [r for r, gap in enumerate(gaps) if not (gap <= errors[r] or isnan(errors[r]))]:
             yield finding(wrong, (answers or ())[wrong[0]], numbers[wrong[0]])
         return
+    ends = [] if trees[1:] else list(arrivals(tree, table))
+    means = mean_shares(trees, table, ends) if shares is not None or trees[1:] else []
     if answers is not None:
-        legal = [[classes[label]] for label in labels(tree, table)]
         if trees[1:]:
             legal = [_likeliest(classes, mean, error) for mean in means]
+        else:
+            alone = [[label] for label in classes]
+            legal = [alone[label] for label in labels(tree, table, ends)]
         if wrong := [row for row, answer in enumerate(answers) if answer not in legal[row]]:
             yield finding(wrong, shown(answers[wrong[0]]), shown(legal[wrong[0]][0]))
     if shares is not None and (

@@ -14,6 +14,9 @@ from exactree.tree.nodes import Branch, Leaf, Node
 from exactree.tree.routing import router
 from exactree.tree.structure import Structure
 
+# A node, the rows that end there, and the part of each that arrives.
+Arrival = tuple[int, Sequence[int], Rational]
+
 
 def _weight(node: Node) -> Rational:
     stated = node.stated
@@ -37,9 +40,9 @@ def _route(branch: Branch) -> Route:
     return route
 
 
-def arrivals(tree: Structure, table: Table) -> Iterator[tuple[int, Sequence[int], Rational]]:
-    """Each node where rows end, with those rows and the part of each that arrives.  [TREE-2]"""
-    pending: list[tuple[int, Sequence[int], Rational]] = [(0, range(len(table)), 1)]
+def arrivals(tree: Structure, table: Table) -> Iterator[Arrival]:
+    """Each node where rows end.  [TREE-2]"""
+    pending: list[Arrival] = [(0, range(len(table)), 1)]
     while pending:
         index, rows, part = pending.pop()
         node = tree.nodes[index]
@@ -57,15 +60,20 @@ def arrivals(tree: Structure, table: Table) -> Iterator[tuple[int, Sequence[int]
             yield index, staying, part
 
 
-def shares_at(tree: Structure, index: int) -> Counts:
-    """The class shares with which a node answers. An empty leaf gives its parent's.  [TREE-3]"""
+def votes_at(tree: Structure, index: int) -> Counts:
+    """The class weights with which a node answers. An empty leaf gives its parent's.  [TREE-3]"""
     node = tree.nodes[index]
     if tree.voting.empty_leaf_inherits and node.counts and not any(node.counts) and index:
         node = tree.nodes[tree.parents[index]]
     counts = node.counts or (node.stated and (node.stated.counts or node.stated.shares)) or ()
-    if total := sum(counts):
-        return tuple(Fraction(count, total) for count in counts)
-    return tuple(Fraction(label == node.label) for label in range(len(tree.schema.classes)))
+    if sum(counts):
+        return counts
+    return tuple(int(label == node.label) for label in range(len(tree.schema.classes)))
+
+
+def shares_at(tree: Structure, index: int) -> Counts:
+    total = sum(votes := votes_at(tree, index))
+    return tuple(Fraction(vote, total) for vote in votes)
 
 
 def _blend(parts: list[tuple[Rational, Counts]]) -> Counts:
@@ -107,12 +115,15 @@ def values(tree: Structure, table: Table) -> list[float]:
     return answers
 
 
-def labels(tree: Structure, table: Table) -> list[int]:
-    """The label where each row ends or, for a spread row, its likeliest class.  [TREE-3]"""
+def labels(tree: Structure, table: Table, ends: Sequence[Arrival] = ()) -> list[int]:
+    """The label where each row ends or, for a spread row, its likeliest class.  [TREE-3]
+
+    `ends` may pass in the rows' `arrivals`.
+    """
     answers = [0] * len(table)
     spread: dict[int, list[tuple[Rational, Counts]]] = defaultdict(list)
     shares: dict[int, Counts] = {}
-    for index, rows, part in arrivals(tree, table):
+    for index, rows, part in ends or arrivals(tree, table):
         if part == 1:
             label = tree.nodes[index].label
             for row in rows:
