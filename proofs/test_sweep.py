@@ -6,10 +6,8 @@ compared with the criteria, and a bound on its error, which is compared with SWE
 
 import ast
 import inspect
-import textwrap
-from collections import defaultdict
+import math
 from functools import cache
-from operator import mul
 from types import SimpleNamespace
 from unittest import mock
 
@@ -22,13 +20,14 @@ from exactree.capacity import MAX_ROWS
 from exactree.criteria import CRITERIA, GAIN_RATIO, GINI, Criterion, parent_of
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.oracle import statistics
-from exactree.oracle.bars import Bars
+from exactree.oracle import bars, statistics
+from exactree.oracle.bars import Bars, squares_of
 from exactree.oracle.statistics import ClassWeights
 from exactree.oracle.sweep import Sweep
 from exactree.partitions import sides
+from exactree.splits import candidates
 from exactree.tree import Hyperplane, Normal, ToChild, partition
-from proofs.rounding import BITS, Node, Sum, U
+from proofs.rounding import BITS, Node, Number, Sum, U
 from proofs.small import data_sets
 from proofs.symbolic import (
     cases,
@@ -111,20 +110,6 @@ class Rows:
         return self.size
 
 
-@pytest.mark.clause("SWEEP-2", "SWEEP-3")
-def test_the_running_gini_of_two_classes():
-    """For all whole weights of two classes on either side: the score from D is exactly the gain
-    times W. D is a whole number, so the score takes three roundings, whatever came before."""
-    counts = table(2, 2)
-    node = Node(sum(map(sum, counts)))
-    rows = Rows([0, 1, 0, 1], node.wholes([*counts[0], *counts[1]]))
-    with mock.patch.object(statistics, "GAINS", {}):
-        _, gain, _ = ClassWeights(rows, GINI, 0).scores(range(4))
-    assert is_zero(gain.exact - node.weight * criteria.gain(counts, criteria.gini))
-    assert gain.roundings == 3
-    assert is_within_e(gain, 2, node.weight)
-
-
 @thorough
 @pytest.mark.clause("SWEEP-2", "SWEEP-3")
 @pytest.mark.parametrize("labels", [(0, 1), (0, 1, 0)])
@@ -164,80 +149,143 @@ def test_the_running_entropy(labels, classes):
     assert set(lasting) <= {2}
 
 
-def run_part(method, kind, names):
-    """Run the body of a method's first `if` or `for`, or its `return`, on any state."""
-    body = ast.parse(textwrap.dedent(inspect.getsource(method))).body[0].body
-    part = next(statement for statement in body if isinstance(statement, kind))
-    if kind is ast.Return:
-        return eval(ast.unparse(part.value), names)
-    return exec(ast.unparse(part.body), names)
+def loop_of(function):
+    """The source of a pass's move, of its test against the bar, and of the score that it notes."""
+    body = ast.parse(inspect.getsource(function).replace(".0", "")).body[0].body
+    *move, last = next(statement for statement in body if isinstance(statement, ast.For)).body
+    (test, is_a_cut), (noted,) = last.test.values, last.body[0].value.args
+    assert ast.unparse(is_a_cut) == "left < W"
+    sides = [test.left, *test.comparators][:: {ast.GtE: 1, ast.LtE: -1}[type(test.ops[0])]]
+    return ast.unparse(move), " - ".join(map(ast.unparse, sides)), ast.unparse(noted.elts[0])
 
 
-def at_a_position(counts):
-    """A node of unit weights, and the names that `Bars` has where these counts are on each side."""
-    node, (least,) = Node(sum(map(sum, counts))), positive("least", 1)
-    n, left = node.wholes([node.weight, sum(counts[0])])
-    names = {"self": SimpleNamespace(), "n": n, "left": left, "least": node.double(least)}
-    same = dict.fromkeys(["float", "int", "len", "sqrt"], lambda x: x)
-    names |= same | {"order": n, "range": lambda *_: [left]}
-    return node, names, least, node.weight * criteria.gain(counts, criteria.gini)
+def pass_for(totals, least, weights=None):
+    """The pass that `Bars` sets up, and its arguments. Row 0 is of class 0, and S is kept whole."""
+    by_class = dict.fromkeys(range(len(totals)))
+    records = SimpleNamespace(scaled_counts=totals, weights=weights, by_class=by_class, rows=[0])
+    node = SimpleNamespace(records=records, _labels=[0], unit=sum(totals))
+    with (
+        mock.patch.multiple(bars, create=True, float=lambda x: x, ulp=lambda x: x),
+        mock.patch.object(sympy.Expr, "__mod__", return_value=0),
+    ):
+        made = Bars._sweep(node, least)
+    names = dict(zip(inspect.signature(made.func).parameters, made.args, strict=False))
+    return made.func, names | {"row": 0}
+
+
+def is_same(a, b):
+    return is_zero(a - b)
 
 
 @pytest.mark.clause("SWEEP-4")
 def test_the_bar_of_two_classes():
-    """For all counts on either side: D² less the bar's square is the score less s, times nlr/2.
-    The square takes 7 roundings, and 2 more from the root; the score takes one."""
-    counts = table(2, 2)
-    node, names, least, score = at_a_position(counts)
-    run_part(Bars._of_two, ast.If, names)
-    steps = statistics.gini_steps(*parent_of(counts))
-    D, (square,) = sum(map(mul, steps, counts[0])), names["self"]._bars
-    factor = node.weight * sum(counts[0]) * sum(counts[1]) / 2
-    assert is_zero(D**2 - square.exact - (score - least) * factor)
-    assert (square.roundings, square.size) == (7, square.exact)
-    names |= {"cuts": [names["left"]], "sums": defaultdict(lambda: node.whole(D))}
-    ((found, _),) = run_part(Bars._of_two, ast.Return, names)
-    assert is_zero(found.exact - score)
-    assert found.roundings == 1
+    """For all counts on either side: a move keeps D = aW − lA, a whole number; D² less its bar is
+    the score less s, times Wlr/2; and the bar and the score each take at most 6 roundings, with
+    no cancellation."""
+    (before, right), (least,) = table(2, 2), positive("least", 1)
+    for label in (0, 1):
+        counts = [[n + int(c == label) for c, n in enumerate(before)], right]
+        totals, left = parent_of(counts), sum(counts[0])
+        function, names = pass_for(totals, least)
+        W, (move, excess, found) = sum(totals), loop_of(function)
+        names |= {"labels": [label], "D": before[0] * W - (left - 1) * totals[0], "left": left - 1}
+        exec(move, names)
+        D, score = counts[0][0] * W - left * totals[0], W * criteria.gain(counts, criteria.gini)
+        assert is_same(names["D"], D)
+        assert is_same(names["left"], left)
+        names |= {"D": D, "left": left}
+        assert is_same(eval(excess, names), (score - least) * W * left * sum(right) / 2)
+        assert is_same(eval(found, names), score)
+    node, (D,) = Node(W), positive("D", 1)
+    names = {"D": node.double(D), "W": node.whole(W), "left": node.whole(left)}
+    names["half"] = node.double(least) * node.double(W / 2)
+    for number in eval(f"{excess}, {found}".replace(" - half", ", half"), names):
+        assert number.roundings <= 6
+        assert is_zero(number.size - number.exact)
 
 
 @pytest.mark.clause("SWEEP-4")
+@pytest.mark.parametrize("weight", [1, *positive("w", 1)])
 @pytest.mark.parametrize("classes", [pytest.param(3, marks=thorough), 2])
-def test_the_bar_of_many_classes(classes):
-    """For all counts on either side, of 2 classes (thorough: 3): a move keeps the sums ΣL² and
-    2ΣLT, which doubles hold exactly; what is set against the bar exceeds it by the score less s,
-    times lr; and that and the score each take at most 12 roundings, on a size of 4n² + s."""
-    before, right = table(2, classes)
-    counts = [[before[0] + 1, *before[1:]], right]
-    node, names, least, score = at_a_position(counts)
-    totals, n, lr = parent_of(counts), node.weight, sum(counts[0]) * sum(right)
+def test_the_bar_of_many_classes(classes, weight):
+    """For all whole weights on either side, of 2 classes (thorough: 3): Z starts right, a move
+    keeps it and ΣL², WΣL² − lZ is the score less s, times lr, and the noted score is exact."""
+    (before, right), (least,) = table(2, classes), positive("least", 1)
+    counts = [[before[0] + weight, *before[1:]], right]
+    totals = [*parent_of(counts), 0]  # an absent class keeps `of_two` away
+    function, names = pass_for(totals, least, None if weight == 1 else [weight])
+    W, (move, excess, found) = sum(totals), loop_of(function)
+    S, score = least + squares_of(totals) / W, W * criteria.gain(counts, criteria.gini)
 
     def state(left):
-        sums = sum(map(mul, left, left)), 2 * sum(map(mul, left, totals))
-        return [*sums, *[2 * count + 1 for count in left]]
+        right = [total - count for total, count in zip(totals, [*left, 0], strict=True)]
+        Z = squares_of(left) - squares_of(right) + S * sum(right)
+        own = {"odd": [2 * n + 1 for n in left]} if weight == 1 else {"counts": list(left)}
+        return {"squares": squares_of(left), "Z": Z, "left": sum(left), **own}
 
-    names |= {"totals": node.wholes(totals), "label": 0, "found": []}
-    run_part(Bars._of_many, ast.If, names)
-    names["squares"], names["products"], *names["odd"] = map(node.double, state(before))
-    names |= {"bar": names["self"]._bars[0], "doubled": names["self"]._doubled}
-    run_part(Bars._of_many, ast.For, names)
-    after = [names["squares"], names["products"], *names["odd"]]
-    assert all(is_zero(a.exact - b) for a, b in zip(after, state(counts[0]), strict=True))
-    assert 2 * MAX_ROWS**2 < 2**53
-    (excess,), ((found, _),) = node.compared, names["found"]
-    assert is_zero(excess.exact / lr - (score - least))
-    assert is_zero(found.exact - score)
-    assert max(excess.roundings, found.roundings) <= 12
-    for size in (excess.size / lr - least, found.size):
-        assert is_nonnegative(4 * n * sum(counts[0]) / sum(right) - size)  # and l/r < n
+    assert is_zero(names["Z"] - state([0] * classes)["Z"])
+    exec(move, names := names | state(before))
+    for name, value in (after := state(counts[0])).items():
+        assert all(map(is_same, sympy.flatten([names[name]]), sympy.flatten([value])))
+    assert is_zero(eval(excess, names | after) - (score - least) * sum(counts[0]) * sum(right))
+    assert is_zero(eval(found, names | after) - score)
 
 
 @pytest.mark.clause("SWEEP-4")
-def test_the_bound_covers_the_bars():
-    """For any n and B: 12 roundings on a size of 4n² + s, for a score s ≤ n, are within 75un², and
-    that is under an eighth of e·n."""
-    (n,) = positive("n", 1)
-    assert is_nonnegative(allowed_error(n) * n / 8 - 75 * U * n**2)
+@pytest.mark.parametrize("function", [bars.of_many, bars.of_weighted])
+def test_the_roundings_of_many_classes(function):
+    """Nothing reaches an S above W. Below it, each sum and each step is a multiple of ulp(4W²) ≤ 1
+    and at most 2W² in size, so a double holds it. Rounding keeps the order of WΣL² and lZ. The
+    score, whose ΣL² − Z is ΣR² − Sr, takes at most 6 roundings on a size of 5W, and is within e."""
+    assert math.ulp(4.0 * bars.MAX_WEIGHT**2) == 1
+    assert MAX_ROWS <= bars.MAX_WEIGHT
+    (left, right), (below, above) = table(2, 2), positive("part", 2)
+    W, r = sum(left) + sum(right), sum(right)
+    node, S = Node(W), W * below / (below + above)
+    assert is_nonnegative(W - squares_of(left) / sum(left) - squares_of(right) / r)
+    assert is_nonnegative(2 * W**2 - squares_of(left) - squares_of(right) - S * r)
+    parent = node.double(squares_of(parent_of([left, right]))) / node.double(W)
+    names = {"squares": node.double(squares_of(left)), "bar": node.double(S) - parent}
+    names["rest"] = Number(node, squares_of(right) - S * r, squares_of(right) + S * r, 0)
+    names |= {"W": node.whole(W), "left": node.whole(sum(left))}
+    found = eval(loop_of(function)[2].replace("squares - Z", "rest"), names)
+    assert found.roundings <= 6
+    assert is_nonnegative(5 * W - found.size)
+    assert is_within_e(found, 2, W)
+
+
+@pytest.mark.clause("SWEEP-2", "SWEEP-3", "MISS-2")
+@pytest.mark.parametrize("shape", [(2, 2), pytest.param((3, 2), marks=thorough)])
+@pytest.mark.parametrize("aside", [0, *positive("aside", 1)])
+def test_the_gini_of_a_table(shape, aside):
+    """For all whole weights of 2 classes and 2 children (thorough: 3), with weight set aside or
+    not: the score is exactly Gini's times W, and takes a rounding for each child, and one more."""
+    counts = table(*shape)
+    node = Node(sum(map(sum, counts)) + aside)
+    records = SimpleNamespace(scaled_counts=None if aside else node.wholes(parent_of(counts)))
+    split = SimpleNamespace(table=list(map(node.wholes, counts)), aside=aside)
+    found = Bars.score(SimpleNamespace(records=records), split)
+    assert is_zero(found.exact - node.weight * GINI.score(counts, aside))
+    assert found.roundings == len(counts) + 1
+    assert is_within_e(found, len(counts), node.weight)
+
+
+@thorough
+@pytest.mark.clause("SWEEP-5")
+def test_the_least_lead():
+    """For all whole weights of 2 classes: the difference of two cuts' scores, times their four
+    sides' weights, is a polynomial with whole coefficients. So it is 0 or at least 1; and the
+    unknown cut's lr is at most W²/4."""
+    (a, b), (c, d) = table(2, 2)
+    x, y = positive("x", 2)
+    own, other = [[a + x, b], [c, d + y]], [[a, b + y], [c + x, d]]
+    W, sizes = sum(map(sum, own)), [sum(side) for side in own + other]
+    lead = W * (criteria.gain(other, criteria.gini) - criteria.gain(own, criteria.gini))
+    assert sympy.Poly(sympy.cancel(lead * math.prod(sizes))).domain == sympy.ZZ
+    assert is_zero(W**2 / 4 - sizes[2] * sizes[3] - (sizes[2] - sizes[3]) ** 2 / 4)
+    root = Records.of(et.as_dataset([[0], [1], [2]], [0, 1, 0], [2, 3, 5]))
+    (split, _) = candidates(root, Normal.along(0), Dialect())
+    assert Bars.of(root, GINI).least_lead(split) == 1 / (2 * 8 * 10**2 / 4)
 
 
 def rough(criterion, counts, aside, case):
@@ -341,8 +389,6 @@ def test_a_mass_of_the_partitions(name, classes):
 
 PROOFS = {
     statistics.gini_gains: lambda: test_the_running_gini((0, 1, 0), 2),
-    statistics.gini_factors: test_the_running_gini_of_two_classes,
-    statistics.gini_steps: test_the_running_gini_of_two_classes,
     statistics.entropy_gains: lambda: test_the_running_entropy((0, 1, 0), 2),
     statistics.error_gains: lambda: test_the_running_error((0, 1)),
     sides.gini_mass: lambda: test_a_mass_of_the_partitions("gini", 2),

@@ -14,6 +14,7 @@ from exactree.criteria import CRITERIA, GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.directions import Axes
+from exactree.oracle import statistics
 from exactree.oracle.bars import Bars
 from exactree.oracle.sweep import SWEEP, Sweep
 from exactree.splits import Definition, candidate_features, candidates, spelled_out
@@ -93,12 +94,40 @@ def test_plain_losers_are_discarded(name):
 
 @pytest.mark.clause("SWEEP-4")
 @pytest.mark.parametrize("classes", [2, 3, 7])
-def test_the_positions_that_reach_a_bar(classes):
+@pytest.mark.parametrize("weights", [[1], [1, 2, 3], [1, 1, 1, 2**21 + 1], [1, 2**27 + 1]])
+def test_the_positions_that_reach_a_bar(classes, weights):
     source, rows = random.Random(classes), range(40)
-    root = Records.of(et.as_dataset([[r] for r in rows], [source.randrange(classes) for _ in rows]))
-    scores = [40 * split.score(GINI) for split in candidates(root, Normal.along(0), Dialect())]
+    y, w = [source.randrange(classes) for _ in rows], source.choices(weights, k=40)
+    root = Records.of(et.as_dataset([[r] for r in rows], y, w))
+    scores = [sum(w) * split.score(GINI) for split in candidates(root, Normal.along(0), Dialect())]
     bars = Bars.of(root, GINI)
-    for least in sorted(filter(None, scores), reverse=True):  # the bars are set anew as it falls
+    for least in sorted(filter(None, scores), reverse=True):
         found = {cut: score for score, cut in bars.reaching(rows, least - bars.error)}
-        expected = {cut: score for cut, score in enumerate(scores, 1) if score >= least}
-        assert found == pytest.approx(expected, rel=0, abs=bars.error)
+        assert found == pytest.approx({c: scores[c - 1] for c in found}, rel=0, abs=bars.error)
+        extra = found.keys() ^ {cut for cut, score in enumerate(scores, 1) if score >= least}
+        assert all(least - sum(w) / 2**24 < scores[cut - 1] < least for cut in extra)
+
+
+@pytest.mark.clause("SWEEP-5")
+@pytest.mark.parametrize("weights", [[1], [1, 2, 3]])
+def test_a_rival_is_answered_only_if_it_is_beaten(weights):
+    source, rules, normals = random.Random(5), Dialect(), list(map(Normal.along, range(4)))
+    for _ in range(12):
+        X = [[source.randrange(4) for _ in normals] for _ in range(7)]
+        y, w = source.choices(range(3), k=7), source.choices(weights, k=7)
+        root = Records.of(et.as_dataset(X, y, w))
+        every, sweep = Definition(root).contenders(normals, rules), Sweep(root)
+        best = optimal(every, GINI)
+        for rival in every:
+            found = sweep.contenders(normals, rules, rival=rival, ties=False)
+            assert found == ([] if rival in best else best)
+
+
+@pytest.mark.parametrize("examples", [5, pytest.param(150, marks=pytest.mark.thorough)])
+def test_packed_rows_are_swept_alike(examples, monkeypatch):
+    monkeypatch.setattr(statistics, "PACKED_TABLE", 0)
+    monkeypatch.setattr(statistics, "PACKED_NODE", 6)
+    for seed in range(examples):
+        assert_only_losers_go(source := random.Random(seed))
+        data, rules = mixed_data(source), et.resolve(source.choice(["cart", "c45"]))
+        assert induce(data, rules, SWEEP) == induce(data, rules, DEFINITION)

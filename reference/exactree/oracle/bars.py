@@ -1,55 +1,119 @@
-"""Gini on unweighted rows: hold each position to a bar, and score only those that reach it."""
+"""Gini: hold each position to a bar, and score only those that reach it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, compress, count
-from math import inf, sqrt
-from operator import ge, itemgetter
+from functools import partial
+from math import prod, ulp
+from operator import mul
 
-from exactree.oracle.statistics import ClassWeights
+from exactree.candidate import Split
+from exactree.oracle.statistics import ClassWeights, Hopeful, Labels
+
+# Up to this weight, doubles hold 4W² and every smaller whole number.
+MAX_WEIGHT = 2**25
+
+
+def of_two(
+    labels: Labels, W: float, steps: list[float], half: float, order: Sequence[int]
+) -> Hopeful:
+    """2D²/(Wlr) ≥ s just if D² ≥ lr·sW/2, where D = aW − lA adds up.  [SWEEP-4]"""
+    D, left, found = 0.0, 0.0, []
+    for row in order:
+        D += steps[labels[row]]
+        left += 1.0
+        if half * left * (W - left) <= D * D and left < W:
+            found.append((2 * D * D / (W * left * (W - left)), int(left)))
+    return found
+
+
+def of_many(
+    labels: Labels, W: float, steps: list[float], Z: float, bar: float, order: Sequence[int]
+) -> Hopeful:
+    """ΣL²/l + ΣR²/r ≥ S just if WΣL² ≥ lZ, where Z = ΣL² − ΣR² + Sr adds up.  [SWEEP-4]
+
+    `Z` starts with no row on the left, and `bar` is S less the parent's ΣT²/W.
+    """
+    odd, squares, left, found = [1.0] * len(steps), 0.0, 0.0, []  # 2L + 1, ΣL² and l
+    for row in order:
+        label = labels[row]
+        squares += (step := odd[label])
+        odd[label] = step + 2.0
+        Z += steps[label]
+        left += 1.0
+        if W * squares >= left * Z and left < W:
+            found.append((squares / left + (squares - Z) / (W - left) + bar, int(left)))
+    return found
+
+
+def of_weighted(
+    rows: dict[int, tuple[int, float]],
+    W: float,
+    steps: list[float],
+    Z: float,
+    bar: float,
+    order: Sequence[int],
+) -> Hopeful:
+    """The same, for `rows` that each have a class and a weight.  [SWEEP-4]"""
+    counts, squares, left, found = [0.0] * len(steps), 0.0, 0.0, []
+    for cut, row in enumerate(order, 1):
+        label, weight = rows[row]
+        counts[label] = after = (before := counts[label]) + weight
+        squares += weight * (before + after)
+        Z += weight * steps[label]
+        left += weight
+        if W * squares >= left * Z and left < W:
+            found.append((squares / left + (squares - Z) / (W - left) + bar, cut))
+    return found
+
+
+def squares_of(counts: Sequence[int]) -> int:
+    return sum(map(mul, counts, counts))
 
 
 @dataclass
 class Bars(ClassWeights):
-    """The bars depend on the position alone, so all of a node's normals share them.  [SWEEP-4]"""
+    """The statistic of Gini, whose scores are fractions."""
 
-    _least: float = inf  # the score that the bars stand for
-    _bars: list[float] = field(default_factory=list)
+    _sweeps: dict[float, Callable[[Sequence[int]], Hopeful]] = field(default_factory=dict)
 
-    def reaching(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
-        if least <= 0 or len(order) < self.records.size:
+    def score(self, split: Split) -> float:
+        """ΣL²/l + ΣR²/r − ΣT²/W.  [SWEEP-2]"""
+        whole = self.records.scaled_counts
+        if split.aside:
+            whole = tuple(map(sum, zip(*split.table, strict=True)))
+        parent, *children = [squares_of(c) / (sum(c) or 1) for c in (whole, *split.table)]
+        return sum(children) - parent
+
+    def least_lead(self, split: Split) -> float:
+        """Unequal fractions are at least 1 over their denominators' product apart.  [SWEEP-5]"""
+        table = self.records.data.table
+        if (lead := super().least_lead(split)) or table.incomplete or table.categorical:
+            return lead
+        return 4 / (self.unit**2 * prod(map(sum, split.table)))
+
+    def reaching(self, order: Sequence[int], least: float) -> Hopeful:
+        if least <= 0 or len(order) < self.records.size or self.unit > MAX_WEIGHT:
             return super().reaching(order, least)
-        reaching = self._of_two if len(self.records.by_class) == 2 else self._of_many
-        return reaching(order, least)
+        if least not in self._sweeps:
+            self._sweeps[least] = self._sweep(least)
+        return self._sweeps[least](order)
 
-    def _of_two(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
-        """2D²/(nlr) ≥ least just if |D| ≥ √(least·nlr/2)."""
-        n = len(order)
-        if least < self._least:
-            self._least, half = least, least * n / 2
-            self._bars = [sqrt(half * (left * (n - left))) for left in range(1, n)]
-        sums = list(accumulate(itemgetter(*order)(self._steps)))
-        cuts = compress(count(1), map(ge, map(abs, sums), self._bars))
-        return [(2 * sums[cut - 1] ** 2 / (n * cut * (n - cut)), cut) for cut in cuts]
-
-    def _of_many(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
-        """(nΣL² − 2lΣLT + l²ΣT²/n)/(lr) ≥ least just if its first two terms reach a bar."""
-        totals, n = self.records.scaled_counts, float(len(order))
-        if least < self._least:
-            self._least, self._parent = least, sum([total * total for total in totals]) / n
-            self._lefts = list(map(float, range(1, len(order))))
-            self._bars = [left * (least * (n - left) - left * self._parent) for left in self._lefts]
-            self._doubled = [2.0 * total for total in totals]
-        odd, doubled, found = [1.0] * len(totals), self._doubled, []  # 2L + 1 and 2T
-        squares = products = 0.0
-        labels = itemgetter(*order)(self._labels)
-        for label, left, bar in zip(labels, self._lefts, self._bars, strict=False):
-            squares += (step := odd[label])
-            odd[label] = step + 2.0
-            products += doubled[label]
-            if n * squares - left * products >= bar:
-                spread = n * squares - left * products + left * left * self._parent
-                found.append((spread / (left * (n - left)), int(left)))
-        return found
+    def _sweep(self, least: float) -> Callable[[Sequence[int]], Hopeful]:
+        """The pass for a score to reach, which all of the node's normals share.  [SWEEP-4]"""
+        records, labels, W = self.records, self._labels, float(self.unit)
+        totals, weights = records.scaled_counts, records.weights
+        if weights is None and len(records.by_class) == 2:
+            first = min(records.by_class)
+            steps = [0.0 - totals[first]] * len(totals)
+            steps[first] += W
+            return partial(of_two, labels, W, steps, least * W / 2)
+        whole = squares_of(totals)
+        S = least + whole / W
+        S -= S % ulp(4 * W * W)  # so that Z never rounds
+        terms = W, [2 * total - S for total in totals], S * W - whole, S - whole / W
+        if weights is None:
+            return partial(of_many, labels, *terms)
+        rows = {row: (labels[row], float(weights[row])) for row in records.rows}
+        return partial(of_weighted, rows, *terms)

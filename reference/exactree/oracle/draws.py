@@ -82,7 +82,7 @@ def _offers(
     for feature in features:
         chance = 0.0
         if rules.random_thresholds and isinstance(feature, Normal):
-            offers, chance = sweep.worst_cut(feature, rules, bar)
+            offers, chance = sweep.worst_cut(feature, rules, bar, own if search is sweep else None)
         elif rules.random_thresholds and (own or bar > -math.inf or rules.limits_size):
             offers = []  # a random grouping can be as poor as it needs to be
         elif own is None or rules.selection:

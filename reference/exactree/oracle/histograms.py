@@ -59,10 +59,10 @@ class Histograms(Sweep):
             for split in super().contenders(features, rules, **limits)
         ]
 
-    def _orderings(self, normal: Normal, rules: Dialect) -> Iterator[Ordering]:
+    def _orderings(self, normal: Normal, rules: Dialect) -> list[Ordering]:
         if (column := normal.axis or 0) not in self._by_column:
             self._by_column[column] = list(self._filled_bins(normal))
-        return iter(self._by_column[column])
+        return self._by_column[column]
 
     def _filled_bins(self, normal: Normal) -> Iterator[Ordering]:
         bins, tops = self.bins.of_values(normal.axis or 0), Projection(self.bins.tops)

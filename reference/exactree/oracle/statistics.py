@@ -6,14 +6,13 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate, repeat
-from math import log2
-from operator import itemgetter, mul
+from functools import lru_cache
+from itertools import accumulate
+from math import inf, log2
 
 from exactree import criteria
 from exactree.candidate import Split
-from exactree.criteria import GINI, Criterion
+from exactree.criteria import Criterion
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.partitions import grouping_contenders
@@ -21,6 +20,16 @@ from exactree.splits import candidates
 
 # Past this weight, a product of counts could leave the range of a double.
 MAX_WEIGHT = 2**200
+# Past so many rows in the table and at the node, sets and lists outgrow the processor's cache.
+PACKED_TABLE, PACKED_NODE = 25_000, 2000
+
+Labels = bytearray | dict[int, int]  # each row's class
+Hopeful = list[tuple[float, int]]  # scores, each with the number of rows on its left
+
+
+def is_packed(records: Records) -> bool:
+    """Whether to keep what is known of these rows in bytes and arrays."""
+    return records.size > PACKED_NODE and len(records.data) > PACKED_TABLE
 
 
 class Statistic(ABC):
@@ -28,11 +37,8 @@ class Statistic(ABC):
 
     records: Records
     error: float  # no float score is farther than this from the exact one
-
-    @property
-    @abstractmethod
-    def unit(self) -> float:
-        """The float scores are the criterion's times this."""
+    unit: float  # the float scores are the criterion's times this
+    _rival: Split | None = None
 
     @abstractmethod
     def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
@@ -49,11 +55,19 @@ class Statistic(ABC):
     def large_enough(self, order: Sequence[int], rules: Dialect) -> range:
         """How many of these may lie on the left, for both children to be large enough."""
 
-    def is_unbeatable(self, split: Split) -> bool:
-        return False
+    def least_lead(self, split: Split) -> float:
+        """Any better split scores at least this much more."""
+        return 0
 
-    def reaching(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
-        """The scores of at least `least`, each with the number of rows on its left."""
+    def to_beat(self, rival: Split) -> float:
+        """What a better split scores at least. Each drawn column asks again.  [SWEEP-5]"""
+        if rival is not self._rival:
+            lead = self.least_lead(rival)
+            self._rival, self._to_beat = rival, lead if lead == inf else self.score(rival) + lead
+        return self._to_beat
+
+    def reaching(self, order: Sequence[int], least: float) -> Hopeful:
+        """The scores of at least `least`, and perhaps some just below."""
         if max(scores := self.scores(order)) < least:
             return []
         return [(score, cut) for cut, score in enumerate(scores, 1) if score >= least]
@@ -85,17 +99,6 @@ def gini_gains(labels: Sequence[int], weights: Sequence[int], totals: Sequence[i
         right -= weight
         gains.append(left_squares / left + right_squares / right - parent)
     return gains
-
-
-def gini_factors(weights: Sequence[int]) -> list[float]:
-    """With two classes the gain is D²·2/(W·l·r), where D adds up `gini_steps`.  [SWEEP-2]"""
-    whole = sum(weights)
-    return [2 / (whole * left * (whole - left)) for left in accumulate(weights[:-1])]
-
-
-def gini_steps(first: int, second: int) -> tuple[int, int]:
-    """What a unit of each class adds to D = aB − bA, for classes of the totals A and B."""
-    return second, -first
 
 
 def entropy_gains(
@@ -136,8 +139,7 @@ GAINS: dict[criteria.Impurity, Gains] = {
 }
 
 
-# Small nodes repeat their tables, and a drawn column asks again for its rival's score.
-_rough = lru_cache(1024)(Criterion.rough)
+_rough = lru_cache(1024)(Criterion.rough)  # small nodes repeat their tables
 
 
 @dataclass
@@ -161,12 +163,14 @@ class ClassWeights(Statistic):
         is_proved = lightest > 8 * error
         return cls(records, criterion, 8 * error / lightest * weight) if is_proved else None
 
-    @cached_property
-    def _labels(self) -> dict[int, int]:
-        labels: dict[int, int] = {}
-        for label, rows in self.records.by_class.items():
-            labels.update(zip(rows, repeat(label)))
-        return labels
+    def __post_init__(self) -> None:
+        records = self.records
+        in_bytes = is_packed(records) and len(records.scaled_counts) <= 256
+        labels: Labels = bytearray(len(records.data)) if in_bytes else {}
+        for label, rows in records.by_class.items():
+            for row in rows:
+                labels[row] = label
+        self._labels, self.unit = labels, sum(records.scaled_counts)
 
     def _weights(self, rows: Sequence[int]) -> list[int]:
         weights = self.records.weights
@@ -178,18 +182,6 @@ class ClassWeights(Statistic):
             counts[labels[row]] += weight
         return tuple(counts)
 
-    @cached_property
-    def _steps(self) -> dict[int, int]:
-        records, steps = self.records, dict[int, int]()
-        units = gini_steps(*filter(None, records.scaled_counts))
-        for unit, rows in zip(units, records.by_class.values(), strict=True):
-            steps.update(zip(rows, map(mul, self._weights(rows), repeat(unit)), strict=True))
-        return steps
-
-    @property
-    def unit(self) -> float:
-        return sum(self.records.scaled_counts)
-
     def score(self, split: Split) -> float:
         return _rough(self.criterion, split.table, split.aside) * self.unit
 
@@ -199,9 +191,10 @@ class ClassWeights(Statistic):
         least = max(least / self.unit, 0)
         return grouping_contenders(self.records, column, rules, slack, least=least, ties=ties)
 
-    def is_unbeatable(self, split: Split) -> bool:
-        """No gain is above the node's whole impurity, which a perfect split gains."""
-        return split.is_perfect and not self.criterion.is_ratio
+    def least_lead(self, split: Split) -> float:
+        """No gain is above the node's whole impurity, which a perfect split gains.  [SWEEP-5]"""
+        can_be = len(self.records.by_class) == len(split.table) and not self.criterion.is_ratio
+        return inf if can_be and split.is_perfect else 0
 
     def large_enough(self, order: Sequence[int], rules: Dialect) -> range:
         """[STOP-3]"""
@@ -213,12 +206,7 @@ class ClassWeights(Statistic):
         return range(left, len(order) - right + 1)
 
     def scores(self, order: Sequence[int]) -> list[float]:
-        records = self.records
-        if self.criterion is GINI and len(records.by_class) == 2 and len(order) == records.size:
-            factors = gini_factors(self._weights(order))
-            sums = accumulate(itemgetter(*order)(self._steps))
-            return [d * d * factor for factor, d in zip(factors, sums, strict=False)]
-        weights = self._weights(order)
+        records, weights = self.records, self._weights(order)
         totals = records.scaled_counts if len(order) == len(records) else self.sums(order)
         labels = list(map(self._labels.__getitem__, order))
         gains = GAINS[self.criterion.impurity](labels, weights, totals)

@@ -6,8 +6,9 @@ Floats only shortlist; exact scores choose. Nothing here comes from `fast/`.
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from operator import add, lt, sub
 
@@ -17,7 +18,7 @@ from exactree.data import Records
 from exactree.dialect import Dialect, Engine
 from exactree.dialects.numeric.records import NumericRecords
 from exactree.oracle.bars import Bars
-from exactree.oracle.statistics import ClassWeights, Statistic
+from exactree.oracle.statistics import ClassWeights, Hopeful, Statistic, is_packed
 from exactree.oracle.totals import statistic_of
 from exactree.partitions import cheapest_first
 from exactree.splits import Definition
@@ -33,7 +34,7 @@ class Ordering:
 
     normal: Normal
     projection: Projection
-    rows: list[int]
+    rows: Sequence[int]
     cuts: range  # how many of the rows may lie on the left
     missing: int | None = None  # the child that the rows with no value join
     aside: int = 0
@@ -57,9 +58,10 @@ class Sweep:
     """The search of every audit.  [SWEEP-1]"""
 
     records: Records
-    inherited: dict[int, list[int]] = field(default_factory=dict)  # the parent's `orders`
-    orders: dict[int, list[int]] = field(default_factory=dict)  # by axis: the known rows, sorted
-    _rows: set[int] = field(default_factory=set)
+    inherited: dict[int, Ordering] = field(default_factory=dict)  # the parent's `orders`
+    orders: dict[int, Ordering] = field(default_factory=dict)  # by axis: the known rows, sorted
+    _rows: set[int] | None = None
+    _marks: bytearray | None = None
     _statistics: dict[Criterion, Statistic | None] = field(default_factory=dict)
 
     def contenders(
@@ -77,14 +79,17 @@ class Sweep:
         if (statistic := self._statistic(rules)) is None:
             return Definition(records).contenders(features, rules)
         to_beat = None if ties or slack else rival  # only better splits than this are asked for
-        if to_beat and statistic.is_unbeatable(to_beat):
+        best = -math.inf
+        if (
+            rival
+            and (best := (statistic.to_beat if to_beat else statistic.score)(rival)) == math.inf
+        ):
             return []
         margin = 2 * statistic.error + (slack and slack * statistic.unit)
-        best = -math.inf if rival is None else statistic.score(rival)
         if floor is not None and not rules.criterion.is_ratio:
             best = max(best, floor * statistic.unit)
         found: list[tuple[int, Split]] = []
-        shortlist: list[tuple[int, Ordering, list[tuple[float, int]]]] = []
+        shortlist: list[tuple[int, Ordering, Hopeful]] = []
         for place, feature in cheapest_first(features, records):
             if isinstance(feature, int):
                 splits = statistic.groupings(feature, rules, slack, best - margin, ties=ties)
@@ -106,7 +111,7 @@ class Sweep:
     def _statistic(self, rules: Dialect) -> Statistic | None:
         records, criterion = self.records, rules.criterion
         if criterion not in self._statistics:
-            kind = Bars if criterion is GINI and records.weights is None else ClassWeights
+            kind = Bars if criterion is GINI else ClassWeights
             self._statistics[criterion] = (
                 statistic_of(records)
                 if isinstance(records, NumericRecords)
@@ -115,7 +120,7 @@ class Sweep:
         return self._statistics[criterion]
 
     def _best_cuts(
-        self, ordering: Ordering, hopeful: list[tuple[float, int]], rules: Dialect, margin: float
+        self, ordering: Ordering, hopeful: Hopeful, rules: Dialect, margin: float
     ) -> Iterator[tuple[float, int]]:
         """The allowed cuts that come within the margin of their best, from the highest down."""
         rows, values, best = ordering.rows, ordering.projection.values, -math.inf
@@ -133,49 +138,68 @@ class Sweep:
         large, cuts = statistic.large_enough(ordering.rows, rules), ordering.cuts
         return range(max(cuts.start, large.start), min(cuts.stop, large.stop))
 
-    def _sorted(self, normal: Normal) -> tuple[Projection, list[int]]:
-        """The values along a normal, and the rows that have one, in their order."""
-        self._rows = rows = self._rows or set(self.records.rows)
-        axis, table = normal.axis, self.records.data.table
-        projection = normal.project(table, list(rows) if axis is None else ())
-        if axis in self.orders:
-            return projection, self.orders[axis]
+    def _sorted(self, normal: Normal) -> Ordering:
+        """The rows that have a value along a normal, in its order."""
+        if (axis := normal.axis) in self.orders:
+            return self.orders[axis]
         if axis in self.inherited:
-            order = list(filter(rows.__contains__, self.inherited[axis]))
+            projection = (parent := self.inherited[axis]).projection
+            order = self._among(parent.rows)
         else:
-            values = projection.values
-            known = [r for r in rows if values[r] == values[r]] if table.incomplete else rows
-            order = sorted(known, key=values.__getitem__)
+            table, order = self.records.data.table, sorted(self.records.rows)
+            values = (projection := normal.project(table, order)).values
+            order = (
+                [row for row in order if values[row] == values[row]] if table.incomplete else order
+            )
+            order.sort(key=values.__getitem__)
+        rows = array("I", order) if is_packed(self.records) else order
+        ordering = Ordering(normal, projection, rows, range(1, len(rows)))
         if axis is not None:
-            self.orders[axis] = order
-        return projection, order
+            self.orders[axis] = ordering
+        return ordering
 
-    def _orderings(self, normal: Normal, rules: Dialect) -> Iterator[Ordering]:
+    def _among(self, rows: Sequence[int]) -> list[int]:
+        """Those of the parent's rows that are here."""
+        if not is_packed(self.records):
+            self._rows = here = self._rows or set(self.records.rows)
+            return [row for row in rows if row in here]
+        if not (marks := self._marks):
+            self._marks = marks = bytearray(len(self.records.data))
+            for row in self.records.rows:
+                marks[row] = 1
+        return [row for row in rows if marks[row]]
+
+    def _orderings(self, normal: Normal, rules: Dialect) -> list[Ordering]:
         """The rows with no value go first and then last, or are set aside.  [MISS-1] [MISS-2]"""
-        projection, known = self._sorted(normal)
-        absent = list(self._rows.difference(known)) if len(known) < len(self._rows) else []
-        varies = known and projection.values[known[0]] != projection.values[known[-1]]
-        if absent and known and rules.missing.joins:
-            first, last = range(len(absent) + 1, len(self._rows)), range(1, len(known) + 1)
-            yield Ordering(normal, projection, absent + known, first, 0)
-            yield Ordering(normal, projection, known + absent, last, 1)
-        elif varies:
-            aside = self.records.weigh(absent)
-            yield Ordering(normal, projection, known, range(1, len(known)), None, aside)
+        ordering = self._sorted(normal)
+        known, values, size = ordering.rows, ordering.projection.values, self.records.size
+        if 0 < len(known) < size:
+            absent = list(set(self.records.rows).difference(known))
+            if rules.missing.joins:
+                first, last = range(len(absent) + 1, size), range(1, len(known) + 1)
+                return [
+                    Ordering(normal, ordering.projection, [*absent, *known], first, 0),
+                    Ordering(normal, ordering.projection, [*known, *absent], last, 1),
+                ]
+            ordering = replace(ordering, aside=self.records.weigh(absent))
+        return [ordering] if known and values[known[0]] != values[known[-1]] else []
 
-    def worst_cut(self, normal: Normal, rules: Dialect, bar: float) -> tuple[list[Split], float]:
-        """The worst that a random threshold can do, unless it can fail to make a candidate; and
-        the share of the values' range in which it scores at most `bar`, or fails.  [DRAW-4]"""
-        statistic, (projection, known) = self._statistic(rules), self._sorted(normal)
-        ends = [projection.values[row] for row in known[:1] + known[-1:]]
+    def worst_cut(
+        self, normal: Normal, rules: Dialect, bar: float, rival: Split | None = None
+    ) -> tuple[list[Split], float]:
+        """The worst that a random threshold can do, unless it can fail to make a candidate or
+        surely fail to beat `rival`; and the share of the values' range in which it scores at most
+        `bar`, or fails.  [DRAW-4]"""
+        statistic, known = self._statistic(rules), self._sorted(normal)
+        ends = [known.projection.values[row] for row in (*known.rows[:1], *known.rows[-1:])]
         if (
             statistic is None
             or statistic.error == math.inf
-            or not known
+            or not ends
             or not (rules.separates or lt)(*ends)
         ):
             return [], 1.0
-        orderings = list(self._orderings(normal, rules))
+        orderings = self._orderings(normal, rules)
         most = bar * statistic.unit + 2 * statistic.error
         draws: list[tuple[float, int, int, float]] = []  # score, ordering, cut, width of the gap
         for j, ordering in enumerate(orderings):
@@ -190,7 +214,9 @@ class Sweep:
         share = float(score <= most)
         if share and len(orderings) == 1 and (span := sum([draw[3] for draw in draws])):
             share = sum([width for each, _, _, width in draws if each <= most]) / span
-        return [] if score == -math.inf else list(_splits(orderings[j], [cut], statistic)), share
+        if score == -math.inf or (rival and score < statistic.to_beat(rival) - 2 * statistic.error):
+            return [], share
+        return list(_splits(orderings[j], [cut], statistic)), share
 
     def leads(self, split: Split, rival: Split, rules: Dialect, lead: float) -> bool:
         """Whether floats alone show that a split beats its rival by more than `lead`.  [SWEEP-3]"""
@@ -200,13 +226,13 @@ class Sweep:
         return statistic.score(split) > least
 
     def known(self, normal: Normal) -> tuple[int, int]:
-        _, order = self._sorted(normal)
+        order = self._sorted(normal).rows
         return len(order), self.records.weigh(order)
 
     def cut_count(self, normal: Normal, rules: Dialect) -> int:
-        projection, order = self._sorted(normal)
-        cuts = self._allowed(Ordering(normal, projection, order, range(1, len(order))), rules)
-        gaps = ((projection.values[order[cut - 1]], projection.values[order[cut]]) for cut in cuts)
+        ordering = self._sorted(normal)
+        order, values = ordering.rows, ordering.projection.values
+        gaps = ((values[order[c - 1]], values[order[c]]) for c in self._allowed(ordering, rules))
         return sum([rules.has_cut(normal, a, b) for a, b in gaps if a != b])
 
     def descend(self, parts: Sequence[Records]) -> list[Sweep]:

@@ -15,7 +15,7 @@ from exactree.dialect import Dialect
 from exactree.dialects.numeric import NumericDialect
 from exactree.dialects.numeric.losses import Absolute, Newton, Poisson, Summed
 from exactree.dialects.numeric.records import NumericRecords
-from exactree.oracle.statistics import Statistic
+from exactree.oracle.statistics import Hopeful, Statistic
 
 # Past this many bits, the square of a sum could leave the range of a double.
 MAX_BITS = 480
@@ -93,16 +93,15 @@ class Totals(Statistic):
     # A node is searched again for its ties, and with float error on the learner's side.
     _known: dict[tuple[int, ...], tuple[list[float], float]] = field(default_factory=dict)
 
-    @property
-    def unit(self) -> float:
+    def __post_init__(self) -> None:
         loss = self.records.loss
-        is_plain = self.error == math.inf
-        return 1 if is_plain else float(loss.scale * (self.records.weight if loss.is_mean else 1))
+        weight = self.records.weight if loss.is_mean else 1
+        self.unit = 1 if self.error == math.inf else float(loss.scale * weight)
 
     def sums(self, rows: Sequence[int]) -> tuple[int, ...]:
         return (sum(map(self.statistics.__getitem__, rows)),)
 
-    def reaching(self, order: Sequence[int], least: float) -> list[tuple[float, int]]:
+    def reaching(self, order: Sequence[int], least: float) -> Hopeful:
         if (known := self._known.get(key := tuple(order))) is None:
             known = self._known[key] = (scores := self.scores(order)), max(scores)
         scores, best = known
