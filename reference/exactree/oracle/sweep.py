@@ -61,7 +61,7 @@ class Sweep:
     inherited: dict[int, Ordering] = field(default_factory=dict)  # the parent's `orders`
     orders: dict[int, Ordering] = field(default_factory=dict)  # by axis: the known rows, sorted
     _rows: set[int] | None = None
-    _marks: bytearray | None = None
+    _marks: bytearray | None = None  # in place of the set, at a packed node
     _statistics: dict[Criterion, Statistic | None] = field(default_factory=dict)
 
     def contenders(
@@ -79,11 +79,8 @@ class Sweep:
         if (statistic := self._statistic(rules)) is None:
             return Definition(records).contenders(features, rules)
         to_beat = None if ties or slack else rival  # only better splits than this are asked for
-        best = -math.inf
-        if (
-            rival
-            and (best := (statistic.to_beat if to_beat else statistic.score)(rival)) == math.inf
-        ):
+        bar = statistic.to_beat if to_beat else statistic.score
+        if (best := bar(rival) if rival else -math.inf) == math.inf:
             return []
         margin = 2 * statistic.error + (slack and slack * statistic.unit)
         if floor is not None and not rules.criterion.is_ratio:
@@ -148,9 +145,8 @@ class Sweep:
         else:
             table, order = self.records.data.table, sorted(self.records.rows)
             values = (projection := normal.project(table, order)).values
-            order = (
-                [row for row in order if values[row] == values[row]] if table.incomplete else order
-            )
+            if table.incomplete:
+                order = [row for row in order if values[row] == values[row]]
             order.sort(key=values.__getitem__)
         rows = array("I", order) if is_packed(self.records) else order
         ordering = Ordering(normal, projection, rows, range(1, len(rows)))
