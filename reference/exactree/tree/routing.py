@@ -17,28 +17,29 @@ Routed = tuple[list[list[int]], list[int], list[int]]
 def router(test: Condition, route: Route, table: Table) -> Callable[[Sequence[int]], Routed]:
     """How one branch places rows, in training and in prediction alike.  [TREE-2]"""
     deal = test.dealer(table)
+    return lambda rows: _routed(deal(rows), test, route, table)
 
-    def send(rows: Sequence[int]) -> Routed:
-        *children, unplaced = deal(rows)
-        if not unplaced:
-            return children, [], []
-        unseen: list[int] = []
-        last_resort = route
-        if isinstance(route, Surrogates):
-            unplaced = _by_surrogates(route, table, unplaced, children)
-            last_resort = route.fallback
-        elif isinstance(test, Grouping):  # a value that no group holds is not missing  [TREE-3]
-            column = table.columns[test.attribute]
-            unseen = [row for row in unplaced if not math.isnan(column[row])]
-            unplaced = [row for row in unplaced if math.isnan(column[row])]
-        if isinstance(last_resort, Spread):
-            return children, unplaced, unseen
-        if isinstance(last_resort, ToChild):
-            children[last_resort.child] = sorted(children[last_resort.child] + unplaced)
-            return children, [], unseen
-        return children, [], unplaced + unseen
 
-    return send
+def _routed(dealt: list[list[int]], test: Condition, route: Route, table: Table) -> Routed:
+    """Send the rows that the test could not place along the route.  [TREE-2]"""
+    *children, unplaced = dealt
+    if not unplaced:
+        return children, [], []
+    unseen: list[int] = []
+    last_resort = route
+    if isinstance(route, Surrogates):
+        unplaced = _by_surrogates(route, table, unplaced, children)
+        last_resort = route.fallback
+    elif isinstance(test, Grouping):  # a value that no group holds is not missing  [TREE-3]
+        column = table.columns[test.attribute]
+        unseen = [row for row in unplaced if not math.isnan(column[row])]
+        unplaced = [row for row in unplaced if math.isnan(column[row])]
+    if isinstance(last_resort, Spread):
+        return children, unplaced, unseen
+    if isinstance(last_resort, ToChild):
+        children[last_resort.child] = sorted(children[last_resort.child] + unplaced)
+        return children, [], unseen
+    return children, [], unplaced + unseen
 
 
 def _by_surrogates(
@@ -54,17 +55,18 @@ def _by_surrogates(
 
 def partition(records: Records, test: Condition, route: Route) -> list[Records]:
     """The records of each child. Those that stay at the branch are in none.  [TREE-2]"""
-    send = router(test, route, records.data.table)
+    deal = test.dealer(table := records.data.table)
     groups: list[dict[int, list[int]]] = [{} for _ in range(test.arity)]
     spread: dict[int, list[int]] = {}
     for label, rows in records.by_class.items():
-        children, shared, _ = send(rows)
+        if (children := deal(rows))[-1]:
+            children, shared, _ = _routed(children, test, route, table)
+            if shared:
+                spread[label] = shared
         for j, child in enumerate(children):
             if child:
                 groups[j][label] = child
-        if shared:
-            spread[label] = shared
-    parts = list(map(records.subset, groups))
+    parts = [records.subset(group) for group in groups]
     if not spread:
         return parts
     known = sum(sum(part.scaled_counts) for part in parts)
