@@ -21,15 +21,14 @@ from exactree.splits import Definition, candidate_features, spelled_out
 from exactree.tree import Hyperplane, Normal, ToChild, partition
 from proofs.small import data_sets
 
-HUGE = 2**70 + 1  # too long for a field of the grid, and enough to hide a row of weight 1 in floats
+HUGE = 2**70 + 1  # longer than a machine word, and enough to hide a row of weight 1 in floats
 
 # Tiny inputs take the paths of large ones under these settings of the size constants.
 UNPACKED = {(packed, "MAX_ROWS"): 0}
 SIZES = {
     "as shipped": {},
     "swept": UNPACKED | {(runs, "REMOVAL_COST"): 0},
-    "halved": UNPACKED
-    | {(halving, "SWEPT_ROWS"): 0, (runs, "SHIFTED_LENGTH"): 0, (runs, "REMOVAL_COST"): 0},
+    "halved": UNPACKED | {(halving, "SWEPT_ROWS"): 0, (runs, "REMOVAL_COST"): 0},
     "grid": UNPACKED | {(grid, "ROWS_PER_VALUE"): 1, (grid, "LEAST_AXES"): 1},
 }
 WATCHED = {
@@ -37,7 +36,8 @@ WATCHED = {
     "sweep": (masses, "gini_steps"),
     "packed": (packed, "highest"),
     "subtraction": (runs, "subtract"),
-    "grid": (grid.Grid, "fields"),
+    "grid": (grid.Grid, "sums"),
+    "pairs": (grid.Grid, "pairs"),
 }
 
 
@@ -107,6 +107,7 @@ def sizes(usual, thorough):
 
 
 @pytest.mark.clause("FAST-1", "FAST-5", "FAST-6", "FAST-7", "FAST-8", "FAST-9", "FAST-11")
+@pytest.mark.clause("FAST-12")
 @sizes(4, 6)
 def test_one_numeric_column(rows, reached):
     """By enumeration of every column of up to 4 rows (thorough: 6) and 3 classes, with ties and
@@ -114,14 +115,14 @@ def test_one_numeric_column(rows, reached):
     holds for each criterion, both rules for missing values, `min_leaf` 1 and 2, and with the size
     constants lowered so that packing, sweeping, halving and the grid are each used."""
     check_roots(data_sets(rows, [[*range(rows), None]], 3))
-    assert reached.keys() >= {"bound", "sweep", "packed", "grid"}
+    assert reached.keys() >= {"bound", "sweep", "packed", "grid", "pairs"}
 
 
 @pytest.mark.clause("FAST-1", "FAST-3", "FAST-7")
 @sizes(3, 5)
 def test_weights_that_floats_cannot_hold(rows, reached):
     """The same for every column of up to 3 rows (thorough: 5), 4 values and 3 classes in which
-    each row weighs 1 or 2⁷⁰ + 1, so that floats round and the grid drops bits."""
+    each row weighs 1 or 2⁷⁰ + 1, so that floats round and the grid's fields are long."""
     check_roots(data_sets(rows, [range(4)], 3, weights=(1, HUGE)))
     assert reached.keys() >= {"sweep", "grid", *["bound"] * (rows > 3)}
 

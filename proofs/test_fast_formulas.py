@@ -17,7 +17,6 @@ from exactree import criteria
 from exactree.candidate import Split
 from exactree.criteria import CRITERIA, GAIN_RATIO, Criterion, parent_of
 from exactree.dialect import Dialect
-from exactree.fast.grid import Grid
 from exactree.fast.masses import MASSES, error_mass, error_rise, gini_steps
 from exactree.fast.scan import Scan
 from exactree.fast.shortlist import Shortlist
@@ -277,35 +276,3 @@ def test_the_errors_bound_is_an_integer_that_no_division_beats():
                 error_mass(left) + error_mass(right)
                 >= error_mass(before) + error_mass(after) + bound
             )
-
-
-@pytest.mark.clause("FAST-7")
-def test_one_unit_of_weight_moves_a_mass_by_at_most_67():
-    """For all weights of 2 to 4 classes, no mass falls when a weight grows. One more unit adds at
-    most 1 to the error's mass, 2 to Gini's, and log₂(n + 1) + n·log₂(1 + 1/n) to entropy's. As
-    ln(1 + t) ≤ t, that is below 67 for a weight n below 2⁶⁵."""
-    for x in (positive("x", c) for c in (2, 3, 4)):
-        first, *others = x
-        for name, most in (("error", 1), ("gini", 2)):
-            for case in cases():
-                slope = sympy.factor(mass(impurity_named(name, case), x).diff(first))
-                assert is_nonnegative(slope)
-                assert is_nonnegative(most - slope)
-        assert is_zero(mass(entropy, x).diff(first) - log2(1 + sum(others) / first))
-        # The slope falls as the class grows, so a class's first unit adds the most.
-        n = sum(others)
-        added = mass(entropy, [1, *others]) - mass(entropy, others)
-        assert is_zero(added - log2(n + 1) - n * log2(1 + 1 / n))
-    assert 65 + 1 / sympy.log(2) < 67
-
-
-@pytest.mark.clause("FAST-7")
-def test_the_grids_error_covers_the_lost_bits():
-    """For any number of rows and any shift s > 0, `Grid.error` exceeds 3·67·2ˢ for each row.
-    Truncation moves each class's weight, in the parent and in either child, by less than one unit
-    of 2ˢ for each of its rows, so this bounds the change in a loss and in a split's mass."""
-    rows, shift = sympy.symbols("rows shift", positive=True, integer=True)
-    for case in cases():
-        with node_of_weight(rows, case) as node:
-            error = Grid.error(SimpleNamespace(shift=node.whole(shift)), node.whole(rows))
-        assert is_positive(sympy.simplify(error.exact / 2**shift) - 3 * 67 * rows)

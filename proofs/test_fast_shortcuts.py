@@ -1,14 +1,17 @@
-"""The fast search's three shortcuts in integers: packed rows, Gini's bound, and flat lines."""
+"""The fast search's shortcuts in integers: packed rows, pairs, Gini's bound, and flat lines."""
 
 from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement, product
+from math import comb
 from operator import add, sub
 
 import pytest
 import sympy
 
+import exactree as et
 from exactree import criteria
-from exactree.fast import packed
+from exactree.data import Records
+from exactree.fast import grid, packed
 from exactree.fast.lines import Line
 from exactree.fast.masses import stays_below
 from proofs.symbolic import is_nonnegative, is_zero, positive, table
@@ -106,6 +109,41 @@ def test_the_highest_field_at_each_place(width):
         for firsts in product([0, 1, top - 1, top], repeat=d):
             fields = joined([x for first in firsts for x in (first, top - first)], bits)
             assert packed.highest(fields, 2, d, guards, width) == (max(firsts), top - min(firsts))
+
+
+@pytest.mark.clause("FAST-12")
+def test_the_pairs_rise_with_the_gain_and_doubles_keep_their_order():
+    """For all counts of 2 to 4 classes, P/k + Q/(n − k) is half the gain times n, plus a constant
+    of the node, and is at most n/2. Within the grid's limits P and Q so fit 16 bits, and unequal
+    scores differ by more than rounding."""
+    for left, right in (table(2, c) for c in (2, 3, 4)):
+        k, n, totals = sum(left), sum(left) + sum(right), list(map(add, left, right))
+        P, Q = (sum(x * (x - 1) / 2 for x in side) for side in (left, right))
+        assert is_zero(2 * (P / k + Q / (n - k)) + 2 - squares(totals) / n - gained(left, right))
+        assert is_nonnegative(n / 2 - P / k - Q / (n - k))
+    assert grid.PAIRED_PRODUCT <= 2 * 2**16  # twice the pairs is ΣT(T − 1), below n·max T
+    assert Fraction(4, grid.PAIRED_ROWS**2) ** 2 > Fraction(grid.PAIRED_ROWS, 2**53)
+
+
+def assert_pairs_are_counted(lefts, totals):
+    """Each of `lefts` holds the class counts left of one cut."""
+    root = Records.of(et.as_dataset([[i] for i in range(len(lefts) + 1)], [0] + [1] * len(lefts)))
+    made = grid.Grid.of(root, {0: list(range(len(lefts) + 1))})
+    sums = {c: joined(counts, 16) for c, counts in enumerate(zip(*lefts, strict=True))}
+    rights = [list(map(sub, totals, left)) for left in lefts]
+    expected = [tuple(sum(comb(x, 2) for x in side) for side in sides) for sides in (lefts, rights)]
+    assert made.pairs(sums, totals) == expected
+
+
+@pytest.mark.clause("FAST-12")
+def test_the_fields_hold_those_pairs():
+    """By enumeration of every cut of 3 classes of up to 4 rows, and of the largest classes that the
+    limits allow, alone or together: each field holds its cut's pairs."""
+    for totals in combinations_with_replacement(range(1, 5), 3):
+        assert_pairs_are_counted(list(product(*(range(t + 1) for t in totals))), totals)
+    for totals in ([361, 1], [256, 256], [64] * 32):
+        assert sum(totals) * totals[0] <= grid.PAIRED_PRODUCT < (sum(totals) + 2) * (totals[0] + 1)
+        assert_pairs_are_counted([[min(x, t) for t in totals] for x in range(362)], totals)
 
 
 @pytest.mark.clause("FAST-10")

@@ -109,15 +109,13 @@ def test_only_losers_are_discarded(layout, weights, classes, name, monkeypatch):
 
 
 @pytest.mark.clause("FAST-4", "FAST-7")
-@pytest.mark.parametrize("short", [0, 99])
 @pytest.mark.parametrize("weights", ["plain", "whole"])
 @pytest.mark.parametrize("layout", ["line", "gappy line", "grid"])
 @pytest.mark.parametrize("start", [FastSearch.of, Sweep], ids=["fast", "sweep"])
-def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, short, monkeypatch):
-    monkeypatch.setattr(runs, "SHIFTED_LENGTH", short)
+def test_a_child_inherits_what_it_would_have_worked_out(start, layout, weights, monkeypatch):
     monkeypatch.setattr(runs, "REMOVAL_COST", 1)
-    source = random.Random(f"{layout} {weights} {short}")
-    for _ in range(3):
+    source = random.Random(f"{layout} {weights}")
+    for _ in range(6):
         pending = [(start(Records.of(some_data(source, layout, 3, weights))), 0)]
         for search, depth in pending:
             records, rules = search.records, Dialect()

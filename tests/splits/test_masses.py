@@ -81,7 +81,7 @@ def test_the_margins():
     node, E = root(3, 4, 5), 12 * 4 / 2**46
     assert mass_error(12) == E
     assert Shortlist.at(node, GINI, 0).margin == 2 * E
-    assert Shortlist.at(node, GINI, 0.5, 7).margin == 2 * (E + 7) + 0.5 * 12
+    assert Shortlist.at(node, GINI, 0.5).margin == 2 * E + 0.5 * 12
     assert Shortlist.at(node, GAIN_RATIO, 0.5).margin == 8 * E / 3 + 0.5
     assert Shortlist.at(root(1, 1), GAIN_RATIO, 0).margin == 8 * mass_error(2)
 
@@ -90,9 +90,9 @@ def test_the_margins():
 def test_where_no_bound_is_proved():
     assert Shortlist.at(root(1, 2**300 - 1), GINI, 0) is not None
     assert Shortlist.at(root(1, 2**300), GINI, 0) is None
-    node = root(4, 5)
-    assert Shortlist.at(node, GAIN_RATIO, 0, 1 - mass_error(9)) is None
-    assert Shortlist.at(node, GAIN_RATIO, 0, 0.99) is not None
+    light = 4 * 51 * 2**4  # 4E, at a weight of 2⁵⁰
+    assert Shortlist.at(root(light, 2**50 - light), GAIN_RATIO, 0) is None
+    assert Shortlist.at(root(light + 1, 2**50 - light - 1), GAIN_RATIO, 0) is not None
 
 
 @pytest.mark.clause("FAST-3")

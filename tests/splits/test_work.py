@@ -2,19 +2,20 @@
 
 import math
 import random
-import sys
 from array import array
 from types import SimpleNamespace
 
 import pytest
 
 import exactree as et
+from exactree.candidate import optimal
 from exactree.criteria import CRITERIA, ERROR, GINI
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.fast import FastSearch, grid, halving, masses, packed, runs, search
+from exactree.fast import FastSearch, grid, halving, masses, packed, runs
 from exactree.fast.grid import Grid, coarse_axes
 from exactree.fast.lines import Line
+from exactree.splits import Definition
 from exactree.tree import Hyperplane, Normal, Stay, partition
 
 AXES = [Normal.along(j) for j in range(4)]
@@ -105,10 +106,8 @@ def test_a_floor_spares_a_useless_axis(classes, scored):
 def test_rows_with_twins_of_another_class_are_not_searched(twins, scored):
     X = [[i, -i] for i in range(200) for _ in twins]
     found = FastSearch.of(root_of(X, twins * 200)).contenders(AXES[:2], Dialect(), ties=False)
-    assert [(split.feature, split.rows[0]) for split in found] == [
-        (w, len(twins)) for w in AXES[:2]
-    ]
-    assert len(scored) == 2
+    assert [(split.feature, split.rows[0]) for split in found] == [(AXES[0], len(twins))]
+    assert len(scored) == 1
 
 
 @pytest.mark.clause("FAST-8")
@@ -123,27 +122,27 @@ def test_of_equal_scores_a_sweep_offers_the_first(scored):
 
 @pytest.mark.clause("FAST-9")
 @pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("gaps", [0, 0.2])
 @pytest.mark.parametrize(("size", "is_packed"), [(255, True), (256, False)])
 def test_a_small_subtree_is_sorted_once_and_scored_in_no_floats(
-    size, is_packed, classes, spy, scored
+    size, is_packed, gaps, classes, spy, scored
 ):
     source, gathers = random.Random(0), spy(runs.Cells, "gather")
     X = [[source.random(), source.randrange(99)] for _ in range(size)]
+    X = [[None if source.random() < gaps else x for x in row] for row in X]
     y = [source.randrange(classes) for _ in X]
     assert et.audit(et.fit(X, y), X, y, strict=True).ok
     assert (len(gathers) == 1, not scored) == (is_packed, is_packed)
 
 
-@pytest.mark.clause("FAST-1")
+@pytest.mark.clause("FAST-11")
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_plateau_of_the_error_is_not_listed(classes, scored):
     # No cut removes an error, so all 511 tie on each axis.
     y = [0 if i % 8 != 4 else 1 + i // 8 % (classes - 1) for i in range(512)]
     fast = FastSearch.of(root_of([[i, -i] for i in range(512)], y))
-    first, *others = fast.contenders(AXES[:2], Dialect(criterion=ERROR), ties=False)
+    (first,) = fast.contenders(AXES[:2], Dialect(criterion=ERROR), ties=False)
     assert (first.feature, first.rows) == (AXES[0], (1, 511))
-    assert len(others) <= 9
-    assert all(other.feature == AXES[0] for other in others)
     assert len(scored) < 200
 
 
@@ -188,7 +187,7 @@ def test_doubles_are_kept_in_arrays_and_long_integers_whole(weights):
     columns = [[2.5, 0.5, 1.5], [10**30 + 2, 10**30, 10**30 + 1]]
     made = runs.sort_runs([0, 1, 2], weights, lambda rows: [[c[r] for r in rows] for c in columns])
     assert made.values == [array("d", [0.5, 1.5, 2.5]), sorted(columns[1])]
-    assert made.sums(range(4)) == [[0, 1, 2, 4] if weights else range(4)] * 2
+    assert made.sums(range(4)) == [(0, 1, 2, 4) if weights else range(4)] * 2
 
 
 @pytest.mark.clause("FAST-4")
@@ -220,17 +219,16 @@ def test_which_axes_are_coarse():
 
 
 @pytest.mark.clause("FAST-7")
-@pytest.mark.parametrize(("weight", "shift", "width"), [(None, 0, 2), (2, 0, 8), (2**62, 4, 8)])
-def test_a_grid_counts_every_cut_at_once(weight, shift, width, monkeypatch):
+@pytest.mark.parametrize(("weight", "width"), [(None, 2), (4, 3), (5, 4), (2**62, 11)])
+def test_a_grid_counts_every_cut_at_once(weight, width, monkeypatch):
     root = coarse(weight and [weight] * 60)
     axes = coarse_axes(root.data.table)
-    made, unit = Grid.of(root, axes), (weight or 1) >> shift
-    assert made.cuts == [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (2, 3)]
-    assert made.spans == {0: slice(0, 1), 1: slice(1, 3), 2: slice(3, 7)}
-    lefts = made.fields(sum(made.codes.values()))
-    assert list(lefts) == [unit * n for n in (30, 20, 40, 12, 24, 36, 48)]
-    assert (made.shift, made.error(60)) == (shift, shift and 60 * 2**10 * 2**shift)
-    assert made.fields(grid.MAX_ROWS)[0 if sys.byteorder == "little" else -1] == grid.MAX_ROWS
+    made, unit = Grid.of(root, axes), (weight or 0) * 2**16 + 1
+    cuts = [(w.axis, values[0]) for w, values in made.cuts]
+    assert cuts == [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (2, 3)]
+    fields = [(unit * n).to_bytes(width, "little") for n in (30, 20, 40, 12, 24, 36, 48)]
+    assert sum(made.sums(root).values()) == int.from_bytes(b"".join(fields), "little")
+    assert grid.MAX_ROWS < 2**16
     for name, most in [("MAX_ROWS", 60), ("MAX_BYTES", 60 * 7 * width)]:
         monkeypatch.setattr(grid, name, most - 1)
         assert Grid.of(root, axes) is None
@@ -244,14 +242,25 @@ def test_a_grid_counts_every_cut_at_once(weight, shift, width, monkeypatch):
 @pytest.mark.parametrize("name", ["gini", "gain_ratio"])
 @pytest.mark.parametrize("weight", [None, 2**62])
 @pytest.mark.usefixtures("unpacked")
-def test_only_the_winning_coarse_axis_is_sorted(weight, name, spy):
-    fast = FastSearch.of(coarse(weight and [weight] * 60))
-    lone, together = spy(search, "sort_runs"), spy(runs, "sort_runs")
-    made = spy(search.Shortlist, "at")
+def test_no_coarse_axis_is_sorted(weight, name, spy):
+    fast, sorts = FastSearch.of(coarse(weight and [weight] * 60)), spy(runs, "sort_runs")
     (best,) = fast.contenders(AXES, Dialect(criterion=CRITERIA[name]))
-    assert [error for *_, error in made] == [fast.grid.error(60)]
     assert best.feature == AXES[0]
-    assert [len(list(gather(rows))) for rows, _, gather in lone + together] == [1] * 4  # 2 classes
+    assert [len(list(gather(rows))) for rows, _, gather in sorts] == [1, 1]  # the fine one
+
+
+@pytest.mark.clause("FAST-7", "FAST-9", "FAST-12")
+@pytest.mark.parametrize(
+    ("few", "fine", "is_counted"), [(3, 0, True), (15, 1, False), (16, 1, True)]
+)
+def test_a_small_node_counts_its_coarse_axes_if_they_are_all_or_many(few, fine, is_counted, scored):
+    source = random.Random(few)
+    X = [[*source.choices(range(3), k=few), *[i] * fine] for i in range(30)]
+    root, axes = root_of(X, source.choices(range(3), k=30)), [*map(Normal.along, range(few + fine))]
+    found = (fast := FastSearch.of(root)).contenders(axes, Dialect())
+    assert optimal(found, GINI) == optimal(Definition(root).contenders(axes, Dialect()), GINI)
+    assert (fast.packed.normals if fine else []) == axes[few * is_counted :]
+    assert not scored
 
 
 @pytest.mark.clause("FAST-7", "FAST-1")
@@ -264,15 +273,16 @@ def test_of_equal_tables_on_the_grid_the_first_is_enough():
 
 @pytest.mark.clause("FAST-7", "FAST-4")
 @pytest.mark.usefixtures("unpacked")
-def test_a_child_counts_only_the_smaller_part_of_a_class(monkeypatch):
+def test_only_the_smaller_child_is_counted(spy):
     X = [[i % 2, i % 3, i % 5, i] for i in range(30)]
     fast = FastSearch.of(root_of(X, [i % 2 if i < 20 else 2 for i in range(30)]))
     fast.contenders(AXES, Dialect())
-    counted = []
-    monkeypatch.setattr(runs, "sum", lambda c: sum(counted.append(list(c)) or counted[-1]), False)
-    for child in fast.descend(partition(fast.records, Hyperplane(AXES[3], 5), Stay())) * 2:
+    counted = spy(Grid, "sums")
+    children = fast.descend(partition(fast.records, Hyperplane(AXES[3], 5), Stay()))
+    for child in children * 2:
         child.contenders(AXES, Dialect())
-    assert list(map(len, counted)) == [3, 3]
+    assert [len(records) for _, records in counted] == [6]
+    assert all(child.sums == fast.grid.sums(child.records) for child in children)
 
 
 @pytest.mark.clause("FAST-7")

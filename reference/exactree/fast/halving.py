@@ -4,11 +4,11 @@ A block is the cuts strictly between two others. All the lines share one queue o
 good cut is known before any line is searched closely.
 """
 
-import math
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
+from heapq import merge
 from itertools import repeat
 from operator import sub
 from typing import Any
@@ -87,42 +87,33 @@ def sweep(line: Line, scan: Scan) -> None:
 
 
 def _search(every: Sequence[Line], scan: Scan) -> None:
+    """Unless ties are wanted, the first cut stands for all that gain nothing.  [FAST-11]"""
     kept, classes, lines, flat = scan.kept, len(scan.totals), list[Line](), list[Line]()
     for line in every:
         (flat if not kept.ties and line.is_flat() else lines).append(line)
+    if is_exact := kept.mass is masses.error_mass and not kept.ties:  # its losses are integers
+        kept.cutoff = min(kept.cutoff, -1)
     if kept.mass is masses.gini_mass and classes > 2 and scan.rows <= SWEPT_ROWS * classes:
         for line in lines:
             sweep(line, scan)
     elif lines:
         (halve_two_classes if classes == 2 else halve_many_classes)(lines, scan)
-    for line in flat if kept.cutoff >= 0 else ():  # the first cut stands for all  [FAST-11]
-        any(scan.offer(line, line.cut_after(value)) for value in line.runs[0])
+    kept.cutoff = kept.best + kept.margin
+    for line in every if is_exact and kept.best >= 0 else flat if kept.cutoff >= 0 else ():
+        cuts = map(line.cut_after, merge(*line.runs))
+        if any(scan.offer(line, cut) for cut in cuts) and line.missing != 0:
+            break
 
 
 def scan_lines(records: Records, rules: Dialect, kept: Shortlist, lines: list[Line]) -> None:
     """The rows that a line lacks go to each side in turn, or are set aside.  [MISS-1] [MISS-2]"""
-    whole = [] if records.data.table.incomplete else lines
-    for line in lines if records.data.table.incomplete else ():
-        if (known := line.known()) is line:
+    whole, is_complete = [], not records.data.table.incomplete
+    for line in lines:
+        if is_complete or line.is_whole():
             whole.append(line)
         elif rules.missing.joins:
             whole += line.either_way()
-        elif any(known.end):
+        elif any((known := line.known()).end):
             _search([known], Scan(records, rules, kept, known))
     if whole:
         _search(whole, Scan(records, rules, kept))
-
-
-def scan_for_first(records: Records, rules: Dialect, kept: Shortlist, lines: list[Line]) -> None:
-    """Shortlist only the first best cut, where the error ties on whole plateaus.  [FAST-1]
-
-    Its losses are exact integers. So one scan can ask for ever lower losses, and a second for ever
-    earlier cuts with the lowest.
-    """
-    margin, kept.margin = kept.margin, -1
-    scan_lines(records, rules, kept, lines)
-    kept.entries.clear()
-    kept.margin, kept.cutoff, kept.frontier = 0, kept.best, (math.inf,)
-    scan_lines(records, rules, kept, lines)
-    del kept.entries[:-1]
-    kept.margin, kept.cutoff, kept.frontier = margin, kept.best + margin, None

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
-from operator import add, floordiv, getitem, itemgetter, sub
+from operator import floordiv, getitem, itemgetter, sub
 from typing import Any
 
 from exactree.candidate import Gap
@@ -36,11 +36,6 @@ class Line:
     def left_of(self, cut: Cut) -> list[int]:
         return list(map(getitem, self.sums, cut))
 
-    def place(self, cut: Cut) -> tuple[int, int, int]:
-        """A cut's place in the canonical order, which counts the known rows on its left."""
-        absent = sum(self.cut_after(-math.inf)) if self.missing == 0 else 0
-        return self.position, sum(cut) - absent, self.missing or 0
-
     def gap(self, cut: Cut) -> Gap:
         below = max([run[at - 1] for run, at in zip(self.runs, cut, strict=True) if at])
         above = min([run[at] for run, at in zip(self.runs, cut, strict=True) if at < len(run)])
@@ -49,21 +44,25 @@ class Line:
     def _with(self, runs: Sequence[Any], sums: Sequence[Any], missing: int | None) -> "Line":
         return Line(self.position, self.normal, runs, sums, self.denominator, missing)
 
+    def is_whole(self) -> bool:
+        return math.inf not in map(itemgetter(-1), self.runs)
+
     def known(self) -> "Line":
-        if max(map(itemgetter(-1), self.runs)) < math.inf:
+        if self.is_whole():
             return self
         return self._with([run[: bisect_left(run, math.inf)] for run in self.runs], self.sums, None)
 
     def either_way(self) -> list["Line"]:
         """With the missing rows on the left, and on the right."""
-        runs, sums = [run[:0] for run in self.runs], list(self.sums)
-        for c, (run, upto) in enumerate(zip(self.runs, self.sums, strict=True)):
-            known, size = bisect_left(run, math.inf), len(run)
-            runs[c].extend([-math.inf] * (size - known))
-            runs[c] += run[:known]
-            if known < size < upto[size]:  # else the order of the weights stays
-                *absent, total = map(sub, upto[known:], repeat(upto[known]))
-                sums[c] = [*absent, *map(add, upto[: known + 1], repeat(total))]
+        runs, sums = list(self.runs), list(self.sums)
+        for c, (run, upto) in enumerate(zip(runs, sums, strict=True)):
+            if run[-1] == math.inf:
+                known, size, first = bisect_left(run, math.inf), len(run), run[:1]
+                first[0] = -math.inf
+                runs[c] = first * (size - known) + run[:known]
+                if size < upto[size]:  # else the order of the weights stays
+                    *absent, total = [w - upto[known] for w in upto[known:]]
+                    sums[c] = (*absent, *[w + total for w in upto[: known + 1]])
         return [self._with(runs, sums, 0), self._with(self.runs, self.sums, 1)]
 
     def cut_count(self, rules: Dialect, scale: int) -> int:

@@ -5,14 +5,16 @@ A *cell* is a normal and a place in its order. It stands for the cut after that 
 
 import struct
 from collections.abc import Iterator, Sequence
-from functools import cache
-from operator import mul, sub, truediv
+from itertools import groupby, islice, product
+from math import inf
+from operator import attrgetter, mul, truediv
 
 from exactree.candidate import Gap, Split
 from exactree.data import Records
 from exactree.dialect import Dialect
-from exactree.fast.runs import Cells
-from exactree.tree import Normal
+from exactree.fast.runs import Cells, values_along
+from exactree.fast.shortlist import table_of
+from exactree.tree import Normal, Projection
 from exactree.tree.normal import projections
 
 # So that a row's number, and any count of rows, is one byte.
@@ -31,6 +33,14 @@ def spread(values: bytes, width: int) -> int:
 def running(steps: int, bits: int) -> int:
     """Each field's sum with all below it, for fields that add up to zero.  [FAST-9]"""
     return steps // (1 - (1 << bits))
+
+
+def times(x: int, y: int, most: int, ones: int) -> int:
+    """The product in each field, where x's have up to 16 bits, and y's are at most `most`."""
+    total = x & (y & ones) * 0xFFFF
+    for bit in range(1, most.bit_length()):
+        total += (x & (y >> bit & ones) * 0xFFFF) << bit
+    return total
 
 
 def larger(x: int, y: int, guards: int, bits: int) -> int:
@@ -56,9 +66,8 @@ def many_class_fields(classes: Sequence[tuple[bytes, int]], n: int, d: int, ones
         extras += (total - 1) * marks
         squares += total * total - total
     ranks, extras = (spread(x.to_bytes(n * d, "little"), 3) for x in (ranks, extras))
-    places = products = spread(_BYTES[1 : n + 1] * d, 3)
-    for bit in range(max([total - 1 for _, total in classes], default=0).bit_length()):
-        products += (places & (extras >> bit & ones) * 255) << bit
+    largest = max([total for _, total in classes], default=1)
+    products = times(spread(_BYTES[1 : n + 1] * d, 3), extras + ones, largest, ones)
     overlaps = running(extras + ones - squares * spread(last, 3), 24) << 24
     return running(2 * (n * ranks - overlaps - products) + (n + squares) * ones, 24)
 
@@ -76,32 +85,31 @@ def highest(fields: int, n: int, d: int, guards: int, width: int) -> tuple[int, 
     return struct.unpack(f"<{n}I", wide)
 
 
-@cache
-def _products(n: int) -> list[int]:
-    return [k * (n - k) for k in range(1, n)]
-
-
 class PackedRows:
-    """The rows of a small subtree, numbered as bytes, along normals on which none is missing.
+    """The rows of a small subtree, numbered as bytes.
 
-    A node's *order* holds its rows as the first normal sorts them, then as the second does...
+    A normal is one *line*, or two if rows lack a value: with those rows first, and with them last.
+    A node's *order* holds its rows as the first line sorts them, then as the second does...
     """
 
-    def __init__(self, records: Records, features: object, normals: list[Normal], cells: Cells):
-        self.features, self.normals = features, normals
-        rows, numbers = records.rows, _BYTES[: records.size]
+    def __init__(self, records: Records, normals: list[Normal], cells: Cells):
+        self.normals, rows, numbers = normals, records.rows, _BYTES[: records.size]
         self.numbers = dict(zip(rows, numbers, strict=True))
         axes = cells.gather([w.axis for w in normals if w.axis is not None], rows)
         oblique = projections([w for w in normals if w.axis is None], cells.table, rows)
-        along = [next(oblique) if w.axis is None else None for w in normals]
-        self.values = [[p.values[row] for row in rows] if p else next(axes) for p in along]
-        self.denominators = [p.denominator if p else None for p in along]
-        self.order = b"".join([bytes(sorted(numbers, key=v.__getitem__)) for v in self.values])
-        self.members, start = {}, 0  # for each class, a table that marks its rows
-        for label, group in records.by_class.items():
+        self.lines: list[tuple[Normal, list[float], Projection | None]] = []
+        for w in normals:
+            p = next(oblique) if w.axis is None else None
+            values = values_along(p, cells.table, rows)[0] if p else next(axes)
+            if cells.table.incomplete and inf in values:
+                self.lines.append((w, [x if x < inf else -x for x in values], p))
+            self.lines.append((w, values, p))
+        orders = [bytes(sorted(numbers, key=values.__getitem__)) for _, values, _ in self.lines]
+        self.order, self.members, start = b"".join(orders), {}, 0
+        for label, group in records.by_class.items():  # a table that marks the class's rows
             self.members[label] = (bytes(start) + b"\1" * len(group)).ljust(256, b"\0")
             start += len(group)
-        self.equals: list[bytes] = []  # for each normal, a table that names equal values alike
+        self.equals: list[bytes] = []  # for each line, a table that names equal values alike
 
     @staticmethod
     def can_hold(records: Records) -> bool:
@@ -110,13 +118,12 @@ class PackedRows:
     def among(self, order: bytes, records: Records) -> bytes:
         """A node's order, from an ancestor's."""
         own = bytes(map(self.numbers.__getitem__, records.rows))
-        return order.translate(None, _BYTES.translate(None, own))
+        return order.translate(None, order[: len(order) // len(self.lines)].translate(None, own))
 
     def best(self, order: bytes, records: Records, rules: Dialect, ties: bool) -> list[Split]:
         """The optimal splits, or the first. These floats are equal just if the scores are."""
-        n, d, totals = records.size, len(self.normals), records.scaled_counts
-        least = max(rules.min_leaf, rules.least_weight(records.scale), 1)
-        if 2 * least > n:
+        n, d, totals = records.size, len(self.lines), records.scaled_counts
+        if 2 * (least := max(rules.min_leaf, rules.least_weight(records.scale), 1)) > n:
             return []
         width = 2 if len(records.by_class) == 2 else 3
         ones = int.from_bytes(b"\1\0\0"[:width] * len(order), "little")
@@ -127,49 +134,55 @@ class PackedRows:
             several = [c for c in records.by_class if totals[c] > 1]
             classes = [(order.translate(self.members[c]), totals[c]) for c in several]
             every = many_class_fields(classes, n, d, ones)
-        for mask in self._masks(order, n, rules):
+        for mask in self._masks(order, records, rules):
             fields = every & spread(mask, width) * (256**width - 1) if mask else every
             tops = highest(fields, n, d, ones << 8 * width - 1, width)
-            scores = list(map(truediv, map(mul, tops, tops) if width == 2 else tops, _products(n)))
+            sizes = map(mul, range(1, n), range(n - 1, 0, -1))
+            scores = list(map(truediv, map(mul, tops, tops) if width == 2 else tops, sizes))
             best, k = max(allowed := scores[least - 1 : n - least]), least - 2
             places = [k := scores.index(best, k + 1) for _ in range(allowed.count(best))]
-            raw, splits = fields.to_bytes(width * len(order), "little"), []
+            raw = fields.to_bytes(width * len(order), "little")
             wanted = [(k, tops[k].to_bytes(width, "little")) for k in places]
-            for start in range(0, len(order), n):
-                for k, top in wanted:
-                    is_best = raw.startswith(top, (start + k) * width)
-                    if is_best and (gap := self._gap(order, n, start + k, rules)):
-                        splits.append(self._split(order, start + k, gap, records))
-                        if not ties:
-                            return splits
-            if splits:
-                return splits
+            splits: Iterator[Split] = (
+                split
+                for j, (k, top) in product(range(d), wanted)
+                if raw.startswith(top, (j * n + k) * width)
+                and (split := self._split(order, j, k, records, rules))
+            )
+            if d > len(self.normals):  # a normal's two lines are merged
+                by_normal = groupby(splits, attrgetter("feature"))
+                splits = (s for _, own in by_normal for s in sorted({*own}, key=attrgetter("rank")))
+            if found := list(islice(splits, None if ties else 1)):
+                return found
         return []
 
-    def _masks(self, order: bytes, n: int, rules: Dialect) -> Iterator[bytes]:
+    def _masks(self, order: bytes, records: Records, rules: Dialect) -> Iterator[bytes]:
         """Ever fewer cells, with all the cuts among them, for as long as no cut is the best."""
         if not self.equals:
             yield b""
-            for values in self.values:
+            for _, values, _ in self.lines:
                 names = dict(zip(values, _BYTES, strict=False))
                 self.equals.append(bytes(map(names.__getitem__, values)).ljust(256))
+        n = records.size
         named = [order[j * n : j * n + n].translate(table) for j, table in enumerate(self.equals)]
         x = int.from_bytes(b"".join(named), "little")
         yield (x ^ x >> 8).to_bytes(len(order), "little").translate(_IS_NOT_ZERO)
         if rules.separates is not None:
-            cells = range(len(order))
-            yield bytes([(c + 1) % n > 0 and bool(self._gap(order, n, c, rules)) for c in cells])
+            cells = product(range(len(self.lines)), range(n))
+            yield bytes(
+                [k < n - 1 and bool(self._split(order, j, k, records, rules)) for j, k in cells]
+            )
 
-    def _gap(self, order: bytes, n: int, cell: int, rules: Dialect) -> Gap | None:
-        j = cell // n
-        below, above = self.values[j][order[cell]], self.values[j][order[cell + 1]]
-        is_cut = below < above and rules.has_cut(self.normals[j], below, above)
-        return Gap(below, above, self.denominators[j]) if is_cut else None
-
-    def _split(self, order: bytes, cell: int, gap: Gap, records: Records) -> Split:
-        (j, k), totals = divmod(cell, records.size), records.scaled_counts
-        rows, left = order[cell - k : cell + 1], [0] * len(totals)
-        for label in records.by_class:
-            left[label] = rows.translate(self.members[label]).count(1)
-        table = tuple(left), tuple(map(sub, totals, left))
-        return Split(self.normals[j], gap, table, (k + 1, records.size - k - 1))
+    def _split(
+        self, order: bytes, j: int, k: int, records: Records, rules: Dialect
+    ) -> Split | None:
+        """The cut after the k-th place of a line, if there is one."""
+        (w, values, p), n = self.lines[j], records.size
+        rows = order[j * n : j * n + n]
+        below, above = values[rows[k]], values[rows[k + 1]]
+        if not (-inf < below < above and (above == inf or rules.has_cut(w, below, above))):
+            return None
+        part = [rows.translate(self.members[c]).count(1, 0, k + 1) for c in records.by_class]
+        missing = 0 if values[rows[0]] == -inf else 1 if values[rows[-1]] == inf else None
+        gap = Gap(below, above if above < inf else None, p.denominator if p else None)
+        return Split(w, gap, table_of(records, part), (k + 1, n - k - 1), missing)

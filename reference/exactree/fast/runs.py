@@ -4,13 +4,14 @@ import math
 import struct
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from exactree.data import Records
+from exactree.data import Records, Table
 from exactree.data.records import Weights
+from exactree.tree import Projection
 
 # The values of some rows, column by column.
 Gather = Callable[[list[int]], Iterable[list[float]]]
@@ -19,12 +20,15 @@ Gather = Callable[[list[int]], Iterable[list[float]]]
 COPIED_SHARE = 8
 # Removing a row from a run costs about as much as sorting this many afresh.
 REMOVAL_COST = 3
-# In a shorter run, closing each gap is quicker than joining the pieces between the gaps.
-SHIFTED_LENGTH = 2048
 
 
 def missing_last(values: list[float]) -> list[float]:
     return [x if x == x else math.inf for x in values]
+
+
+def values_along(projection: Projection, table: Table, rows: list[int]) -> list[list[float]]:
+    values = [projection.values[row] for row in rows]
+    return [missing_last(values) if table.incomplete else values]
 
 
 class Cells:
@@ -55,7 +59,7 @@ class Runs:
 
     def sums(self, naturals: Sequence[int]) -> list[Sequence[int]]:
         """In each run, the weight before each position."""
-        weighted: list[Sequence[int]] = [list(accumulate(w, initial=0)) for w in self.weights]
+        weighted: list[Sequence[int]] = [tuple(accumulate(w, initial=0)) for w in self.weights]
         return weighted or [naturals] * len(self.values)
 
 
@@ -75,11 +79,6 @@ def sort_runs(rows: list[int], weights: Weights | None, gather: Gather) -> Runs:
 
 
 def _without(items: Any, positions: list[int]) -> Any:
-    if len(items) <= SHIFTED_LENGTH:
-        kept = items[:]
-        for position in reversed(positions):
-            del kept[position]
-        return kept
     kept, start = items[:0], 0
     for position in [*positions, len(items)]:
         kept += items[start:position]
@@ -102,32 +101,19 @@ def subtract(whole: Runs, part: Runs) -> Runs:
 
 @dataclass(slots=True)
 class ClassRows:
-    """One class's rows at a node, with their runs and their sum on the grid, made when needed.
-
-    Where they are a parent's less a `rest`, the parent's runs and sum are there to subtract from.
-    """
+    """One class's rows at a node. Their runs are made when needed, if possible from a parent's."""
 
     rows: list[int]
-    rest: "ClassRows | None" = None
-    parent_runs: Runs | None = None
-    parent_total: int | None = None
+    difference: "tuple[Runs, ClassRows] | None" = None  # the parent's runs, and the rows that left
     _runs: Runs | None = None
-    _total: int | None = None
 
     def runs(self, weights: Weights | None, gather: Gather) -> Runs:
-        if self.rest and self.parent_runs:
-            self._runs = subtract(self.parent_runs, self.rest.runs(weights, gather))
-            self.parent_runs = None
+        if self.difference:
+            (whole, rest), self.difference = self.difference, None
+            self._runs = subtract(whole, rest.runs(weights, gather))
         self._runs = self._runs or sort_runs(self.rows, weights, gather)
         return self._runs
 
-    def total(self, codes: Mapping[int, int]) -> int:
-        if self._total is None and self.rest and self.parent_total is not None:
-            self._total = self.parent_total - self.rest.total(codes)
-        elif self._total is None:
-            self._total = sum(map(codes.__getitem__, self.rows))
-        return self._total
-
     def less(self, rest: "ClassRows", rows: list[int]) -> "ClassRows":
         is_few = len(rest.rows) * REMOVAL_COST < len(rows)
-        return ClassRows(rows, rest, self._runs if is_few else None, self._total)
+        return ClassRows(rows, (self._runs, rest) if self._runs and is_few else None)

@@ -9,7 +9,7 @@ from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.fast import masses
 from exactree.fast.lines import Cut, Line
-from exactree.fast.shortlist import Shortlist
+from exactree.fast.shortlist import Shortlist, table_of
 
 
 class Scan:
@@ -21,7 +21,7 @@ class Scan:
         self.totals = part.left_of(part.end) if part else [counts[c] for c in records.by_class]
         self.weight, self.least_weight = sum(self.totals), rules.least_weight(records.scale)
         self.aside = sum(counts) - self.weight
-        self.is_limited = rules.limits_size or kept.frontier is not None
+        self.is_limited = rules.limits_size
         self.cut_loss = kept.cut_loss(self.totals, self.aside)
 
     def loss(self, line: Line, cut: Cut) -> float:
@@ -48,17 +48,15 @@ class Scan:
     def reachable(self, line: Line, low: Cut, high: Cut) -> bool:
         """Whether the left of `high` and the right of `low` are large enough.  [STOP-3]"""
         return (
-            (self.kept.frontier is None or line.place(low) <= self.kept.frontier)
-            and min(sum(high), self.rows - sum(low)) >= self.rules.min_leaf
+            min(sum(high), self.rows - sum(low)) >= self.rules.min_leaf
             and sum(line.left_of(high)) >= self.least_weight
             and self.weight - sum(line.left_of(low)) >= self.least_weight
         )
 
     def split(self, line: Line, cut: Cut) -> Split:
-        left, right = [0] * len(self.records.scaled_counts), [0] * len(self.records.scaled_counts)
-        for c, w, total in zip(self.records.by_class, line.left_of(cut), self.totals, strict=True):
-            left[c], right[c] = w, total - w
-        table, sizes = (tuple(left), tuple(right)), (sum(cut), self.rows - sum(cut))
+        table, sizes = table_of(self.records, line.left_of(cut)), (sum(cut), self.rows - sum(cut))
+        if self.aside:
+            table = table[0], tuple(map(sub, table_of(self.records, self.totals)[0], table[0]))
         return Split(line.normal, line.gap(cut), table, sizes, line.missing, self.aside)
 
     def keep(self, line: Line, loss: float, cut: Cut) -> float:
@@ -69,7 +67,6 @@ class Scan:
             is_cut = a > -math.inf and (b is None or self.rules.has_cut(line.normal, a, b))
         if is_cut:
             kept.add(loss, line.position, partial(self.split, line, cut))
-            kept.frontier = kept.frontier and line.place(cut)
         return kept.cutoff
 
     def offer(self, line: Line, cut: Cut) -> bool:

@@ -1,8 +1,9 @@
 """The float filter: it keeps every candidate that could still be the best."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import sub
 
 from exactree.candidate import Split
 from exactree.criteria import Criterion
@@ -27,16 +28,15 @@ class Shortlist:
     ties: bool = True  # else a candidate that only equals an earlier one is not wanted
     best: float = math.inf
     cutoff: float = math.inf
-    frontier: tuple[float, ...] | None = None  # if set, no later cut than the last kept is wanted
     entries: list[tuple[float, int, Callable[[], Split]]] = field(default_factory=list)
 
     @staticmethod
-    def at(records: Records, by: Criterion, slack: float, extra: int = 0) -> "Shortlist | None":
-        """The list for a node, with some extra error; or None where no bound is proved."""
+    def at(records: Records, by: Criterion, slack: float) -> "Shortlist | None":
+        """The list for a node; or None where no bound is proved."""
         mass, weight = masses.MASSES.get(by.impurity), sum(records.scaled_counts)
         if mass is None or weight > MAX_WEIGHT:
             return None
-        error, weights = masses.mass_error(weight) + extra, records.weights
+        error, weights = masses.mass_error(weight), records.weights
         if not by.is_ratio:
             return Shortlist(mass, False, error, 2 * error + slack * weight)
         # A split's mass is at least the weight of its lighter side.
@@ -85,3 +85,11 @@ class Shortlist:
         built = [(at, build()) for loss, at, build in self.entries if loss <= self.cutoff]
         self.entries.clear()  # they refer back to this, and would pin the runs until a collection
         return [split for _, split in sorted(built, key=lambda entry: (entry[0], entry[1].rank))]
+
+
+def table_of(records: Records, part: Iterable[int]) -> tuple[tuple[int, ...], ...]:
+    """The count table of a cut with these weights of the classes present on its left."""
+    left = [0] * len(records.scaled_counts)
+    for c, weight in zip(records.by_class, part, strict=True):
+        left[c] = weight
+    return tuple(left), tuple(map(sub, records.scaled_counts, left))
