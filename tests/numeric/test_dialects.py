@@ -235,6 +235,31 @@ def test_the_filter_puts_nan_on_the_right_alone():
     assert (report.verdict, departures(report)) == ("conforms", {"LGBM-5": 1})
 
 
+@clause("SKN-4")
+def test_an_edge_that_is_no_number_is_refused():
+    """scikit-learn gets one from values near ±10³⁰⁸, whose difference overflows."""
+    X, y = table()
+    model = hist().fit(X, y)
+    model._bin_mapper.bin_thresholds_[1][0] = np.nan
+    with pytest.raises(TreeError, match="column 'x1' have an edge of NaN"):
+        et.audit(model, X, y)
+
+
+@clause("XGB-2")
+@pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic", "multi:softprob"])
+def test_only_softmax_floors_a_hessian_after_its_weight(objective):
+    X, y, w = np.zeros((1, 1)), [0], [1e-20]
+    settings = {"objective": objective, "base_score": 0.5, "num_class": 2 * ("multi" in objective)}
+    model = xgboost.train(settings, xgboost.DMatrix(X, y, weight=w), 1)
+    assert et.audit(model, X, y, w).ok
+
+
+@clause("LGBM-2")
+def test_a_range_that_starts_at_merged_doubles_is_the_models_own():
+    X = np.array([[-3], [np.nextafter(-3, 0)], [0]])
+    assert audited(lgb(min_child_samples=1, min_data_in_bin=1), X, [0, 1, 0]).ok
+
+
 @clause("LGBM-6")
 def test_bags_are_drawn_again():
     X, y = table(1100)

@@ -148,6 +148,12 @@ def test_distant_gradients_excuse_no_large_loss():
     assert audited(lone, X, g, criterion="newton").verdict == "undecided"
 
 
+@clause("DRIFT-5")
+def test_a_stored_weight_is_measured_by_the_weights():
+    lone = leaf(value=0.0, weight=0.699999988079071)  # the nearest single to 0.7
+    assert audited(lone, [[0]], [0], [0.7], single_precision=True).verdict == "conforms"
+
+
 def test_a_leaf_needs_a_finite_value():
     with pytest.raises(TreeError, match="node 0"):
         build_tree(leaf(value=math.nan), X4, [0.5, 1, 5, 6])

@@ -133,7 +133,7 @@ def _verdict(visit: Visit, stated: Stated, figure: Figure, split: Split | None) 
         return Verdict.CONFORMS
     if gap > error + stated.resolution:
         return Verdict.VIOLATES
-    is_wide = visit.noise.could_hide((gap - stated.resolution) * unit, visit.records)
+    is_wide = visit.noise.could_hide(what, (gap - stated.resolution) * unit, visit.records)
     return Verdict.UNDECIDED if is_wide else Verdict.CONFORMS
 
 

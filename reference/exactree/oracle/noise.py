@@ -57,7 +57,7 @@ class Noise:
         """Rounding excuses no more than this of what the whole tree gains.  [AUD-11]"""
         return LARGE
 
-    def could_hide(self, mass: Exact, records: Records) -> bool:
+    def could_hide(self, what: str, mass: Exact, records: Records) -> bool:
         """Whether inexact sums would be the excuse for a large loss.  [AUD-11]"""
         return bool(self.weight) and is_large(mass, records)
 
@@ -122,10 +122,12 @@ class _NumericNoise(Noise):
         whole = records.data.total_weight if summing.loss.is_mean else 1
         return LARGE * (summing.most_gain or Fraction(summing.first_size)) / whole
 
-    def could_hide(self, mass: Exact, records: Records) -> bool:
+    def could_hide(self, what: str, mass: Exact, records: Records) -> bool:
         """[DRIFT-5]"""
         if not (own := numeric(records)).summing.is_coarse:
             return False
+        if what == "weight":
+            return is_large(mass, records)
         return float(mass) > LARGE * own.summing.loss_size * (1 if own.loss.is_mean else own.weight)
 
     def impurity(self, records: Records, criterion: Criterion) -> Rational:

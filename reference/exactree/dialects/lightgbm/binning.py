@@ -15,7 +15,7 @@ def _above(value: float) -> float:
     return math.nextafter(value, math.inf)
 
 
-def _tally(values: Sequence[float]) -> Tally:
+def tally_of(values: Sequence[float]) -> Tally:
     """A double and the next one count as one value, the greater."""
     tally: list[tuple[float, int]] = []
     for value, rows in sorted(Counter(values).items()):
@@ -74,8 +74,8 @@ def _edges_of_one_sign(tally: Tally, bins: int, least: int) -> list[float]:
 def edges_of(column: Sequence[float], max_bin: int, min_data_in_bin: int) -> list[float]:
     """The upper bound of each bin but the last. Zero has a bin of its own.  [LGBM-2]"""
     budget = max_bin - any(map(math.isnan, column))
-    negative = _tally([x for x in column if x < -ZERO])
-    positive = _tally([x for x in column if x > ZERO])
+    negative = tally_of([x for x in column if x < -ZERO])
+    positive = tally_of([x for x in column if x > ZERO])
     edges: list[float] = []
     if negative and budget > 1:
         below, above = (sum(rows for _, rows in tally) for tally in (negative, positive))

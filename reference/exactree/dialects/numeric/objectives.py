@@ -83,7 +83,7 @@ class Objective:
     derivatives: Derivatives
     outputs: int = 1  # the trees in a round
     factor: float = 1  # of each hessian
-    floor: float = 0  # under each hessian
+    floor: float = 0  # under each hessian: with one output before its weight, and else after
     computed_in: float = DOUBLE
     stored_in: float = SINGLE
 
@@ -100,8 +100,10 @@ class Objective:
         ]
         slopes, curves, terms = flat[::3], flat[1::3], flat[2::3]
         g = list(map(mul, slopes, w))
+        if self.floor and self.outputs == 1:
+            curves = [max(each, self.floor) for each in curves]
         h = [self.factor * each for each in map(mul, curves, w)]
-        h = [max(each, self.floor) for each in h] if self.floor else h
+        h = [max(each, self.floor) for each in h] if self.floor and self.outputs > 1 else h
         if self.stored_in == SINGLE:
             g, h = singles(g), singles(h)
         is_linear, u = self.derivatives is squared, self.computed_in

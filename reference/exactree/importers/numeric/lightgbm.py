@@ -171,7 +171,7 @@ def _require_its_rows(model: LightGBMModel, data: Dataset, rows: int, is_even: b
     ):
         known = [x for x in column if x == x] or [0.0]
         ends = [float(end) for end in written.strip("[]").split(":") if end != "none"]
-        if ends and ends != [min(known), max(known)]:
+        if ends and ends != [binning.tally_of(known)[0][0], max(known)]:
             raise DataError(
                 f"these are not the model's training rows: there column {attribute.name!r} ran "
                 f"over {ends}, and here over {[min(known), max(known)]}"

@@ -59,6 +59,9 @@ def row_weights(data: Dataset) -> list[float]:
 
 
 def with_bins(rules: NumericDialect, table: Table, cuts: Cuts) -> NumericDialect:
+    for attribute, own in zip(table.attributes, cuts, strict=True):
+        if any(map(math.isnan, own)):
+            raise TreeError(f"the model's bins for column {attribute.name!r} have an edge of NaN")
     return replace(rules, cuts=cuts, bins=Bins(table, cuts))
 
 
