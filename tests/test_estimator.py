@@ -83,12 +83,31 @@ def test_any_frame_keeps_its_column_names(library, kind):
 
 
 @pytest.mark.parametrize(
-    "y", [["a", None, "b"], ["a", float("nan"), "b"], [3, None, 5], pd.Series([3, None, 5])]
+    "y",
+    [
+        ["a", None, "b"],
+        ["a", float("nan"), "b"],
+        ["a", "", "b"],
+        [3, None, 5],
+        pd.Series([3, None, 5]),
+    ],
 )
 def test_a_row_with_no_label_is_left_out(y):
     with pytest.warns(UserWarning, match="having no label: 1 of 3 rows"):
         model = ExactTreeClassifier().fit([[1], [2], [5]], y)
     assert model.classes_.tolist() == model.predict([[3], [3.1]]).tolist() == [y[0], y[2]]
+
+
+def test_labels_of_any_type_and_in_the_order_of_the_rows():
+    X, y = pd.DataFrame({"a": [1, 9]}), pd.Series([False, True], dtype=object)
+    assert ExactTreeClassifier().fit(X, y).predict(X).tolist() == [False, True]
+    with pytest.raises(DataError, match="y has the index of X in another order"):
+        ExactTreeClassifier().fit(X, y[::-1])
+
+
+def test_a_fold_may_lack_a_class_that_has_a_weight():
+    model = ExactTreeClassifier(max_depth=0, class_weight={0: 1, 1: 3, 2: 5})
+    assert model.fit([[1], [2]], [False, True]).predict_proba([[1]]).tolist() == [[0.25, 0.75]]
 
 
 def test_bands_as_labels():

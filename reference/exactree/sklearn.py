@@ -6,8 +6,9 @@ from typing import Any, Self
 
 from exactree.api import fit
 from exactree.data import Label, as_dataset, frames
-from exactree.data.cells import as_label
+from exactree.data.cells import as_label, distinct
 from exactree.data.ingest import Column
+from exactree.data.sources import require_one_order
 from exactree.dialect import Dialect
 from exactree.dialects import OPTIONS
 from exactree.errors import OptionError
@@ -57,6 +58,7 @@ class ExactTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Grow the tree. Text and categorical columns need no encoding, and NaN is missing."""
         X = _checked(X)
         validate_data(self, X, y, skip_check_array=True)
+        require_one_order(X=X, y=y, sample_weight=sample_weight)
         name, y = _target(y)
         check_classification_targets(known := _known(y))
         classes = np.unique(known)
@@ -115,11 +117,12 @@ def _target(y: Any) -> tuple[object, Any]:
 
 def _known(labels: Any) -> Any:
     """The labels that are not missing. If none is, scikit-learn's check says so."""
-    if labels.dtype == object:
-        known = [label for label in labels if label is not None]
-        return np.array(known) if 0 < len(known) < len(labels) else labels
-    is_known = labels == labels
-    return labels[is_known] if is_known.any() else labels
+    if labels.dtype.kind in "OU":
+        classes = set(distinct(cells := labels.tolist(), "y"))
+        known = np.array([label for label in cells if label in classes])
+    else:
+        known = labels[labels == labels]
+    return known if len(known) else labels
 
 
 def _checked(X: Any) -> Any:

@@ -79,6 +79,33 @@ def test_the_row_names_that_pandas_adds_to_arrow_are_no_column():
     assert et.as_dataset(table, [0, 1, 0]).schema.attributes == (Attribute("a"),)
 
 
+def test_an_index_in_another_order_is_refused_and_any_other_goes_by_position():
+    X, y = pd.DataFrame({"a": [1, 2, 3]}), pd.Series(["n", "n", "y"])
+    tree = et.fit(X, y)
+    for call in (et.fit, et.evaluate, lambda *rows: et.audit(tree, *rows)):
+        with pytest.raises(DataError, match="y has the index of X in another order"):
+            call(X, y[::-1])
+    with pytest.raises(DataError, match="weights has the index of y in another order"):
+        et.fit(X.to_numpy(), y, X["a"][::-1])
+    assert et.fit(X[::-1], y[::-1]) == et.fit(X, y.set_axis([5, 6, 7])) == tree
+
+
+def test_columns_that_are_labelled_by_numbers_are_matched_by_them():
+    years = pd.DataFrame({2020: [1, 2], 2021: [9, 9]})
+    tree = et.fit(years, ["n", "y"])
+    assert (tree.path(1), tree.predict(years[[2021, 2020]])) == (["2020 <= 1.5"], ["n", "y"])
+    unnamed = pd.DataFrame(years.to_numpy())
+    with pytest.raises(DataError, match="out of order"):
+        et.fit(unnamed, ["n", "y"]).predict(unnamed[[1, 0]])
+    assert et.as_dataset(unnamed, [0, 1], names=years.columns) == et.as_dataset(years, [0, 1])
+
+
+def test_categories_that_pandas_holds_in_arrow():
+    X = pa.table({"s": pa.array(["z", None, "a"]).dictionary_encode()})
+    table = et.as_dataset(X.to_pandas(types_mapper=pd.ArrowDtype), [0, 1, 0]).table
+    assert (table.attributes[0].values, table.cells(0)) == (("a", "z"), ["z", None, "a"])
+
+
 def test_bands_are_ordinal_as_columns_and_keep_their_order_as_classes():
     bands = pd.cut([2, 7, 9, 44, 61, math.nan], [0, 5, 10, 100])
     names = ("(0, 5]", "(5, 10]", "(10, 100]")

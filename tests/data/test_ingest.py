@@ -1,12 +1,13 @@
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 
 import exactree as et
 from exactree import capacity
-from exactree.data import Attribute, as_table
-from exactree.errors import CapacityError, DataError
+from exactree.data import UNSEEN, Attribute, as_table
+from exactree.errors import CapacityError, DataError, DataWarning, OptionError
 from tests.outside import module
 
 ROWS = [[1.5, "b", True], [None, "a", False], [3, math.nan, True]]
@@ -81,7 +82,42 @@ def test_rows_for_a_tree_are_matched_by_name():
 def test_a_value_is_known_whether_it_comes_as_text_or_not():
     attributes = (Attribute("a", "nominal", ("FALSE", "TRUE")), Attribute("b", "nominal", (1, 2)))
     rows = [[True, "2"], ["true", 3]]
-    assert as_table(rows, attributes).rows() == [("TRUE", 2), (None, None)]
+    assert as_table(rows, attributes).rows() == [("TRUE", 2), ("TRUE", None)]
+
+
+@pytest.mark.clause("DATA-2", "DATA-4")
+def test_later_rows_may_space_compose_or_capitalise_a_value_another_way():
+    names = (Attribute("a", "nominal", ("1.1", "café", "private")),)
+    cells = [" private", "Private", "cafe\u0301", "?", "1.10"]
+    codes = list(as_table([[cell] for cell in cells], names).columns[0])
+    assert codes == pytest.approx([2, 2, 1, math.nan, UNSEEN], nan_ok=True)
+    with pytest.raises(DataError, match="'s' is not among 'S'"):
+        et.as_dataset([["S"], ["s"]], [0, 1], ordinal={0: ["S"]})
+
+
+@pytest.mark.clause("DATA-4")
+def test_numbers_where_a_tree_has_only_names_are_not_taken_for_new_values():
+    with pytest.raises(DataError, match="0 is not among 'f', 'm'"):
+        as_table([[0], [1]], (Attribute("sex", "nominal", ("f", "m")),))
+    assert as_table([[3], [2]], (Attribute("a", "nominal", ("01", "02")),)).cells(0) == [None, "02"]
+
+
+@pytest.mark.clause("DATA-2", "DATA-3", "DATA-4")
+def test_a_blank_is_missing_and_a_number_is_one_value_however_it_is_held():
+    X, y = [["a"], ["b"], [" "], ["a"], ["a"]], [1, "1", Decimal(0), "0", ""]
+    with pytest.warns(DataWarning, match="1 of 5 rows"):
+        data = et.as_dataset(X, y, [1, 2, 3, 4, None])
+    assert (data.classes, data.y, data.weights) == ((0, 1), [1, 1, 0, 0], [1, 2, 3, 4])
+    assert data.table.cells(0) == ["a", "b", None, "a"]
+
+
+@pytest.mark.clause("DATA-1")
+@pytest.mark.parametrize(
+    "kinds", [{"ordinal": [0]}, {"ordinal": {0: {1, 2}}}, {"nominal": 0, "numeric": -1}]
+)
+def test_a_column_has_one_kind_and_an_ordinal_one_has_an_order(kinds):
+    with pytest.raises(OptionError, match=r"in order|two kinds"):
+        et.as_dataset([[1], [2]], [0, 1], **kinds)
 
 
 @pytest.mark.clause("DATA-2", "DATA-3", "DATA-4", "NUM-1")
@@ -99,7 +135,10 @@ def test_a_value_is_known_whether_it_comes_as_text_or_not():
         ([[1], [2]], [0, [1]], {}, r"row 2, column 'class': \[1\] is not text"),
         ([[1], [math.inf]], [0, 1], {}, "row 2, column 'x0': inf is infinite"),
         ([[1], ["two"]], [0, 1], {}, "row 2, column 'x0': 'two' is not a number"),
-        ([["a"], ["b"], [2]], [0, 1, 0], {}, "row 1, column 'x0': 'a' stands among numbers"),
+        ([[b"a"], [b"b"]], [0, 1], {}, "b'a' is not a number, but of type bytes"),
+        ([[1], [2]], {0, 1}, {}, "y must be one column"),
+        ([[Decimal(2**53 + 1)]], [0], {}, "a double cannot hold"),
+        ([[1, 2]], [0], {"nominal": [False, True]}, "no column False"),
         ([[2**53], [2**53 + 1]], [0, 1], {}, "row 2.*a double cannot hold"),
         ([[1], [10**400]], [0, 1], {}, "row 2.*a double cannot hold"),
         ([[1], [2]], [0, 1], {"weights": [1, -2]}, "row 2: the weight -2 is negative"),

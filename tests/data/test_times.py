@@ -29,6 +29,7 @@ def column(*cells, **settings):
         datetime(2024, 3, 25),
         datetime(2024, 3, 25, 2, tzinfo=timezone(timedelta(hours=2))),
         *["2024-03-25", " 2024/3/25 ", "2024年3月25日", "25.03.2024", "3/25/2024", "25-Mar-2024"],
+        *["25MAR2024", "25mar2024:00:00:00"],
         *["Mar 25 2024", "Monday, March 25th, 2024", "25 March 2024 0:00", "3/25/2024 12:00 AM"],
         *["2024-03-25T00:00:00Z", "2024-03-25 01:00:00+01:00", "2024-03-25 00:00:00 UTC"],
     ],
@@ -67,6 +68,8 @@ def test_one_cell_settles_the_order_of_day_and_month_for_all():
 
 def test_months_are_dates_and_names_of_months_are_not():
     assert column("2024-03", "Mar 2024") == ("date", [MARCH_25 - 24 * 86_400] * 2)
+    april = ["2024/04", "04/2024", "2024年4月", "2024Q2", "2024-Q2", "Q2 2024"]
+    assert column(*april) == ("date", [MARCH_25 + 7 * 86_400] * 6)
     assert column("March", "May")[0] == column("2024-03-25", nominal=0)[0] == "nominal"
 
 

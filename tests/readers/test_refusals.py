@@ -107,7 +107,7 @@ FAULTY = {
     gzip.compress(b"x,y\n1,a\n", mtime=0)[:-6]: "the compressed file is damaged",
     b"PK\x03\x04\x14\x00": "no .xlsx workbook",
     b"PAR1\x15\x04": "the Parquet file cannot be read",
-    b"\xd0\xcf\x11\xe0": "save the table as .xlsx or CSV",
+    b"\xd0\xcf\x11\xe0": "an old or a locked workbook",
     "x,y\n1,a\n".encode("utf-16-le"): "NUL bytes",
 }
 

@@ -1,9 +1,11 @@
 """Parquet files and Excel workbooks."""
 
 import io
+import re
 import sys
 from datetime import datetime
 from decimal import Decimal
+from zipfile import ZipFile
 
 import pytest
 
@@ -36,7 +38,7 @@ def test_parquet_s_types_declare_the_kinds(read):
         "y": [0, 1, 0],
     }
     content = pd.DataFrame(columns, index=[5, 3, 9]).to_parquet()
-    with pytest.raises(DataError, match="'tags' holds lists or records; leave it out"):
+    with pytest.raises(DataError, match="'tags' holds lists, records or bytes; leave it out"):
         read(content)
     data = read(content, ignore="tags", decimal=",")
     assert data.table.attributes == (
@@ -48,6 +50,39 @@ def test_parquet_s_types_declare_the_kinds(read):
     assert (data.table.rows()[0], data.y) == (("L", True, "NA", 1.234), [0, 1, 0])
     with pytest.raises(DataError, match="row 2, column 'region': 'EU' is not a number"):
         read(content, ignore="tags", numeric="region")
+
+
+def test_the_index_of_a_frame_comes_first_in_parquet_as_in_csv(read):
+    frame = pd.DataFrame({"a": [1, 2], "y": ["n", "y"]}, index=pd.Index(["p", "q"], name="who"))
+    data = read(frame.to_parquet())
+    assert (data.table.rows(), data.target) == ([("p", 1), ("q", 2)], "y")
+    assert data == read(frame.to_csv())
+
+
+def test_a_formula_is_its_stored_value_and_is_refused_without_one(read):
+    content = workbook(one=[["a", "b", "y"], [1, "=A2*2", "n"], [2, '=""', "y"]])
+    with pytest.raises(DataError, match="the formula in B2 was never computed"):
+        read(content)
+    with ZipFile(io.BytesIO(content)) as given, ZipFile(computed := io.BytesIO(), "w") as book:
+        for name in given.namelist():  # as Excel stores a number, and an empty text
+            part = re.sub(rb"(A2\*2</f>)(<v ?/>|<v></v>)", rb"\1<v>2</v>", given.read(name))
+            book.writestr(name, part.replace(b'r="B3"', b'r="B3" t="str"'))
+    assert read(computed.getvalue()).table.rows() == [(1, 2), (2, None)]
+
+
+@pytest.mark.parametrize(
+    ("method", "settings", "message"),
+    [
+        ("to_feather", {}, "a Feather file"),
+        ("to_json", {"orient": "records"}, "JSON"),
+        ("to_csv", {"compression": "bz2"}, "another program than gzip"),
+        ("to_csv", {"compression": "xz"}, "another program than gzip"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(read, method, settings, message):
+    getattr(pd.DataFrame({"a": [1], "y": [0]}), method)(file := io.BytesIO(), **settings)
+    with pytest.raises(DataError, match=message):
+        read(file.getvalue())
 
 
 def test_a_sheet_is_read_like_the_csv_that_it_would_save(read):

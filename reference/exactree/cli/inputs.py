@@ -19,7 +19,7 @@ from exactree.errors import CapacityError, OptionError, TreeError
 from exactree.readers import Listener, Settings, read_dataset, read_rows
 from exactree.readers.reading import naming
 from exactree.readers.roles import IsUsed
-from exactree.readers.text import File, opened
+from exactree.readers.text import File, decoded
 from exactree.tree import Tree
 
 # Each setting's placeholder and help. Those in the second table may be given many times.
@@ -59,12 +59,17 @@ def add_data_arguments(parser: argparse.ArgumentParser, *, optional: bool = Fals
     group.add_argument("-q", "--quiet", action="store_true", help="show no assumptions or progress")
 
 
+def typed_list(text: str) -> list[str]:
+    """The values of a flag, with commas between them and quotes around any that holds one."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [value.strip() for row in rows for value in row]
+
+
 def _order(text: str) -> tuple[str, list[str]]:
     column, _, values = text.partition("=")
     if not values.strip():
         raise OptionError(f"--ordinal needs the order too, as in size=S,M,L, not {text!r}")
-    rows = csv.reader(values.splitlines(), skipinitialspace=True)
-    return column, [value.strip() for row in rows for value in row]
+    return column, typed_list(values)
 
 
 def _settings(args: argparse.Namespace) -> Settings:
@@ -142,8 +147,8 @@ def tree_bytes(path: str) -> bytes:
 
 def tree_text(content: bytes) -> str:
     """A wrong guess at its encoding shows as a name that the data lacks, so it needs no note."""
-    with opened(io.BytesIO(content), None, _Console(Progress("", "", quiet=True))) as text:
-        return "".join(text.lines)
+    with decoded(io.BytesIO(content), None, _Console(Progress("", "", quiet=True))) as text:
+        return "".join(text)
 
 
 def tree_from_json(content: bytes) -> Tree:

@@ -1,11 +1,12 @@
 """The one record whose path a command follows."""
 
 import argparse
-import csv
 from collections.abc import Sequence
 
+from exactree.cli.inputs import typed_list
 from exactree.cli.output import note
 from exactree.data import Attribute, Dataset, Label
+from exactree.data.spellings import first_few
 from exactree.errors import OptionError
 from exactree.importers.text.names import Names
 
@@ -30,10 +31,8 @@ def _cell(word: str, attribute: Attribute) -> Label | None:
 
 
 def typed_record(line: str, attributes: Sequence[Attribute]) -> list[Label | None]:
-    rows = csv.reader(line.splitlines(), skipinitialspace=True)
-    words = [word.strip() for row in rows for word in row]
-    if len(words) != len(attributes):
-        names = ", ".join(attribute.name for attribute in attributes[:20])
+    if len(words := typed_list(line)) != len(attributes):
+        names = first_few(attribute.name for attribute in attributes)
         raise OptionError(f"--record needs {len(attributes)} values ({names}), not {len(words)}")
     return list(map(_cell, words, attributes))
 

@@ -7,16 +7,15 @@ import numbers
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import repeat
 from types import NoneType
 from typing import Any
 
 from exactree.data import times
 from exactree.data.listener import InMemoryListener
-from exactree.data.notation import EXACT_INTEGERS, Notation
+from exactree.data.notation import EXACT_INTEGERS, MISSING_MARKERS, Notation, spellings, unrounded
 from exactree.data.schema import Attribute, Label, in_sorted_order
-from exactree.data.spellings import Spellings
+from exactree.data.spellings import Spellings, first_few, folded
 from exactree.data.table import UNSEEN
 from exactree.data.text_column import TextColumn
 from exactree.errors import DataError
@@ -52,9 +51,6 @@ class TypedTimes(Sequence[Any]):
         amount = self._seconds(self.counts[row])
         return times.spelled(self.kind, decimal_value(amount)) if amount == amount else None
 
-    def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(len(self)))
-
 
 @dataclass(frozen=True)
 class Integers(Sequence[Any]):
@@ -81,6 +77,8 @@ def plain(cell: Any) -> Any:
         cell = cell.astype(f"{kind}[us]")  # `item` gives an integer for any finer unit
     elif kind in {"Period", "Interval"}:
         return cell.start_time if kind == "Period" else _band(cell)
+    elif kind == "Decimal":  # a whole one stays exact, so that it is refused if no double holds it
+        cell = int(cell) if float(cell).is_integer() and cell == int(cell) else float(cell)
     cell = cell.item() if hasattr(cell, "item") and not hasattr(cell, "__len__") else cell
     is_missing = math.isnan(cell) if isinstance(cell, float) else kind in {"NAType", "NaTType"}
     return None if is_missing else cell
@@ -134,8 +132,8 @@ def _double(cell: Any, row: int, attribute: Attribute, single_precision: bool) -
         if times.kind_of(cell) != attribute.kind:
             raise bad_cell(row, name, cell, f"is not a {attribute.kind}, as the column's cells are")
         return times.seconds(cell)
-    if not isinstance(cell, numbers.Real | Decimal):
-        raise bad_cell(row, name, cell, "is not a number, but the column is numeric")
+    if not isinstance(cell, numbers.Real):
+        raise bad_cell(row, name, cell, f"is not a number, but of type {type(cell).__name__}")
     if isinstance(cell, int) and not _is_held(cell, single_precision):
         raise DataError(f"row {row + 1}, column {name!r}: a double cannot hold this integer")
     if math.isinf(cell):
@@ -154,12 +152,9 @@ def _plain_doubles(cells: Cells) -> array[float] | None:
             return None
         cells = [math.nan if cell is None else cell for cell in cells]
     try:
-        doubles = array("d", cells)
+        return unrounded(cells)
     except OverflowError:
         return None
-    if math.isnan(size := math.hypot(*doubles)):
-        size = math.hypot(*[x for x in doubles if x == x])
-    return doubles if size < EXACT_INTEGERS else None
 
 
 def _is_number(kind: type) -> bool:
@@ -217,37 +212,43 @@ def _labels(cells: Cells, column: str) -> dict[Any, Label]:
 
 
 def distinct(cells: Cells, column: str) -> tuple[Label, ...]:
-    """The values that occur in a column, sorted."""
-    return in_sorted_order(set(_labels(cells, column).values()))
+    """The values that occur in a column, sorted. A blank is none, and "1" is none beside 1."""
+    values = set(_labels(cells, column).values())
+    others = {"", *(str(value) for value in values if not isinstance(value, str))}
+    return in_sorted_order(v for v in values if not isinstance(v, str) or v.strip() not in others)
 
 
 def encode_values(cells: Cells, attribute: Attribute, *, allow_unseen: bool) -> list[float]:
     """A nominal or ordinal column as indices into its declared values.  [DATA-2]"""
     codes: dict[Any, float] = {value: code for code, value in enumerate(attribute.values)}
     labels = _labels(cells, attribute.name)
-    undeclared = in_sorted_order(set(labels.values()).difference(codes))
-    spellings = Spellings(attribute.values if undeclared else ())
+    present = set(labels.values())
+    undeclared = in_sorted_order(present.difference(codes))
+    known = Spellings(attribute.values if undeclared else ())
+    # Codes for names, or amounts for their bands, would all pass as new values.
+    is_miscoded = not any(isinstance(value, str) for value in present) and all(
+        isinstance(value, str) and not spellings(value) for value in attribute.values or [0]
+    )
     for value in undeclared:
-        # One reader's "TRUE" or "1" is another's True or 1. Text is never taken for other text.
-        twin = spellings.find(str(value))
-        if twin is not None and isinstance(twin, str) != isinstance(value, str):
+        # One reader's "TRUE" or " 1" is another's True or 1, but the text 1.10 is not the text 1.1.
+        if isinstance(twin := known.find(str(value)), str) and isinstance(value, str):
+            is_kept_apart = twin in present and not allow_unseen
+            twin = None if is_kept_apart or folded(twin) != folded(value) else twin
+        if twin is not None:
             codes[value] = codes[twin]
-        elif allow_unseen:
+        elif str(value).strip() in MISSING_MARKERS:
+            codes[value] = math.nan
+        elif allow_unseen and not is_miscoded:
             codes[value] = UNSEEN
         else:
-            known = ", ".join(map(repr, attribute.values[:8])) + ", …" * (len(attribute.values) > 8)
-            row = list(map(labels.get, cells)).index(value)
-            raise bad_cell(row, attribute.name, value, f"is not among {known}")
+            row, own = list(map(labels.get, cells)).index(value), map(repr, attribute.values)
+            raise bad_cell(row, attribute.name, value, f"is not among {first_few(own)}")
     by_cell = {cell: codes[label] for cell, label in labels.items()}
     return list(map(by_cell.get, cells, repeat(math.nan)))
 
 
 def encode(
-    cells: Cells,
-    attribute: Attribute,
-    *,
-    allow_unseen: bool = False,
-    single_precision: bool = False,
+    cells: Cells, attribute: Attribute, allow_unseen: bool = False, single_precision: bool = False
 ) -> array[float]:
     """`single_precision` says that the numbers will be rounded so before any test reads them."""
     if attribute.is_numeric:

@@ -33,6 +33,8 @@ def declared(series: Any, name: str) -> Attribute | None:
         return Attribute(name, "duration" if dtype == nw.Duration else "date")
     if dtype not in (nw.Categorical, nw.Enum):
         return None
+    if hasattr(getattr(series.to_native(), "dtype", None), "pyarrow_dtype"):  # it has no .cat
+        series = nw.from_native(series.to_frame().to_arrow()[0], series_only=True)
     try:
         values = tuple(map(as_label, series.cat.get_categories().to_list()))
     except NotImplementedError:
@@ -49,10 +51,7 @@ def _typed_times(series: Any) -> TypedTimes:
     kind: Any = "duration" if dtype == nw.Duration else "date"
     if dtype == nw.Date:
         counts = cells(series.dt.timestamp("ms"))
-        days = [
-            None if count is None or count != count else int(count) // 86_400_000
-            for count in counts
-        ]
+        days = [int(ms) // 86_400_000 if ms is not None and ms == ms else None for ms in counts]
         return TypedTimes(kind, days, NANOSECONDS["D"])
     is_numpy = getattr(getattr(native, "array", None), "asi8", None) is not None
     counts = native.array.asi8.tolist() if is_numpy else cells(series.cast(nw.Int64))

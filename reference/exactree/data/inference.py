@@ -113,6 +113,8 @@ def inferred_kind(column: TextColumn) -> Kind:
             return "nominal"
         column.reread_as("either")
     if column.unreadable is None:
+        if column.reread_as_dates():
+            return "date"
         refuse_numbering(column.name, column.numbers(), column.listener)
         return "numeric"
     known = column.known

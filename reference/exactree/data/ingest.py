@@ -1,8 +1,10 @@
 """The user's X, y and weights as a checked `Dataset`."""
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from exactree.data import times
@@ -12,7 +14,6 @@ from exactree.data.cells import (
     TypedTimes,
     as_label,
     as_text,
-    bad_cell,
     distinct,
     encode,
     encode_values,
@@ -23,9 +24,10 @@ from exactree.data.dataset import Dataset
 from exactree.data.inference import inferred_kind, refuse_measurement, refuse_numbering
 from exactree.data.listener import InMemoryListener
 from exactree.data.schema import Attribute, Kind, Label, Schema, default_names
-from exactree.data.sources import Source, column_of, source_of
+from exactree.data.sources import Source, column_of, require_one_order, source_of
+from exactree.data.spellings import first_few
 from exactree.data.table import Table
-from exactree.errors import DataError, ExactreeError
+from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.exact import Rational, rational
 
 Column = str | int
@@ -33,17 +35,36 @@ Column = str | int
 
 def column_index(column: Column, names: Sequence[str]) -> int:
     """Find a column by its name or its position."""
-    if column in names:
-        return names.index(column)
-    if not isinstance(column, str) and column in range(len(names)):
-        return column
-    raise DataError(f"there is no column {column!r}; the columns are {', '.join(names[:20])}")
+    if type(column := plain(column)) is int and column in range(-len(names), len(names)):
+        return column % len(names)
+    if str(column) in names:
+        return names.index(str(column))
+    raise DataError(f"there is no column {column!r:.60}; the columns are {first_few(names)}")
 
 
-def listed(entries: Column | Iterable[Column]) -> list[Column]:
+def listed(entries: Column | Iterable[Column] | None) -> list[Column]:
     """A setting that takes one entry or several."""
-    is_several = isinstance(entries, Iterable) and not isinstance(entries, str)
-    return list(entries) if is_several else [entries]  # type: ignore[arg-type, list-item]
+    if isinstance(entries, Iterable) and not isinstance(entries, str):
+        return list(entries)
+    return [] if entries is None else [entries]
+
+
+def declared_kinds(
+    names: Sequence[str],
+    nominal: set[int],
+    numeric: set[int],
+    ordinal: Mapping[Column, Sequence[Label]] | None,
+    index: Callable[[Column], int],
+) -> dict[int, Attribute]:
+    """The caller's numeric and ordinal columns. No column may be of two kinds.  [DATA-1]"""
+    ordinal = {} if ordinal is None else ordinal
+    if not isinstance(ordinal, Mapping) or any(isinstance(o, Set) for o in ordinal.values()):
+        raise OptionError("ordinal gives each column's values in order, as in {'size': ['S', 'L']}")
+    orders = {index(column): tuple(map(as_label, order)) for column, order in ordinal.items()}
+    for j in (numeric & nominal) | (orders.keys() & (numeric | nominal)):
+        raise OptionError(f"column {names[j]!r} is declared to be of two kinds")
+    declared = {j: Attribute(names[j], "ordinal", order) for j, order in orders.items()}
+    return declared | {j: Attribute(names[j]) for j in numeric}
 
 
 def _texts(cells: Cells) -> list[str]:
@@ -58,54 +79,31 @@ def _kind(cells: Cells, name: str) -> Kind:
     types = set(map(type, cells))
     if any(issubclass(kind, str) for kind in types):  # it may yet spell numbers
         column = text_column(cells if types == {str} else _texts(cells), name)
+        if types != {str} and any(
+            type(plain(cell)) in (int, float) for cell in cells if type(cell) is not str
+        ):
+            column.reread_as("either")  # its source did not type it as text
         if (kind := inferred_kind(column)) in ("date", "duration"):
             column.seconds(kind)  # an error here can still suggest another kind
         return kind
-    first = next((cell for cell in map(plain, cells) if cell is not None), None)
-    return "nominal" if isinstance(first, str | bool) else times.kind_of(first) or "numeric"
+    known = (cell for cell in map(plain, cells) if cell is not None)
+    if isinstance(first := next(known, None), bool):
+        return "nominal" if all(isinstance(cell, bool) for cell in known) else "numeric"
+    return times.kind_of(first) or "numeric"
 
 
-def infer_attribute(cells: Cells, name: str) -> Attribute:
-    """A column that nobody declared. Names among numbers are a mistake, not a kind.  [DATA-4]"""
-    if (kind := _kind(cells, name)) != "nominal":
-        return Attribute(name, kind)
-    values = distinct(cells, name)
-    if any(not isinstance(value, str | bool) for value in values):
-        row = next(row for row, cell in enumerate(cells) if isinstance(plain(cell), str | bool))
-        problem = (
-            f"stands among numbers; correct it, or {InMemoryListener().advice('nominal', name)}"
-        )
-        raise bad_cell(row, name, cells[row], problem)
-    return Attribute(name, kind, values)
-
-
-def _declared(
-    source: Source,
-    names: Sequence[str],
-    nominal: Column | Iterable[Column],
-    numeric: Column | Iterable[Column],
-    ordinal: Mapping[Column, Sequence[Label]],
-) -> list[Attribute | None]:
-    """The caller's kinds, or else those of the columns' own types."""
-    if len(names) != len(source.columns):
-        raise DataError(f"there are {len(names)} names for {len(source.columns)} columns")
-    known = list(map(source.declared.get, source.names or default_names(len(names))))
-    for j in (column_index(column, names) for column in listed(nominal)):
-        known[j] = Attribute(names[j], "nominal", distinct(source.columns[j], names[j]))
-    for j in (column_index(column, names) for column in listed(numeric)):
-        known[j] = Attribute(names[j])
-    for column, order in ordinal.items():
-        j = column_index(column, names)
-        known[j] = Attribute(names[j], "ordinal", tuple(map(as_label, order)))
-    return [own and replace(own, name=name) for own, name in zip(known, names, strict=True)]
-
-
-def _table(source: Source, names: Sequence[str], declared: Sequence[Attribute | None]) -> Table:
+def _table(
+    source: Source, names: Sequence[str], nominal: set[int], declared: Mapping[int, Attribute]
+) -> Table:
+    """Each column's kind is the caller's, or else its type's, or else inferred.  [DATA-4]"""
     attributes, columns = [], []
-    for cells, name, own in zip(source.columns, names, declared, strict=True):
-        attributes.append(own or infer_attribute(cells, name))
+    for j, (cells, name) in enumerate(zip(source.columns, names, strict=True)):
+        own = None if j in nominal else declared.get(j, source.declared.get(j))
+        kind = own.kind if own else "nominal" if j in nominal else _kind(cells, name)
+        values = own.values if own else distinct(cells, name) if kind == "nominal" else ()
+        attributes.append(Attribute(name, kind, values))
         columns.append(encode(cells, attributes[-1]))
-        if own is None and attributes[-1].kind == "numeric":
+        if own is None and kind == "numeric":
             refuse_numbering(name, columns[-1], InMemoryListener())
     return Table(tuple(attributes), tuple(columns), source.size)
 
@@ -141,7 +139,7 @@ def _blanked(source: Source, codes: Sequence[float]) -> Source:
 
 def _weight(cell: Any, row: int) -> Rational:
     try:
-        return rational(plain(cell))
+        return rational(cell if isinstance(cell, Decimal) else plain(cell))
     except ExactreeError:
         raise DataError(f"row {row + 1}: the weight {cell!r} is not a finite number") from None
 
@@ -149,8 +147,9 @@ def _weight(cell: Any, row: int) -> Rational:
 def _weighted(data: Dataset, weights: Any) -> Dataset:
     if weights is None:
         return data
-    cells, _, _ = column_of(weights, "weights")
-    return data.weighted([_weight(cell, row) for row, cell in enumerate(cells)])
+    cells = column_of(weights, "weights")[0]
+    unread = {row for row, label in enumerate(data.labels) if label != label}
+    return data.weighted([0 if row in unread else _weight(c, row) for row, c in enumerate(cells)])
 
 
 def _dataset(
@@ -172,7 +171,8 @@ def _dataset(
     return data.take(rows)
 
 
-def _labels_of(X: Any, y: Any) -> tuple[Cells, str | None, tuple[Label, ...] | None]:
+def _labels_of(X: Any, y: Any, weights: Any) -> tuple[Cells, str | None, tuple[Label, ...] | None]:
+    require_one_order(X=X, y=y, weights=weights)
     if isinstance(X, Dataset):
         if y is not None:
             raise DataError("a Dataset has its own labels, so y must not be given")
@@ -207,18 +207,24 @@ def as_dataset(
     A column's kind is inferred, unless `nominal` or `numeric` lists it or `ordinal` gives the
     order of its values. `classes` declares the order of the classes; if empty, y is numbers.
     """
-    declares = names or listed(nominal) or listed(numeric) or ordinal or classes is not None
+    names = [] if names is None else list(map(str, names))
+    nominal, numeric = listed(nominal), listed(numeric)
+    declares = names or nominal or numeric or ordinal or classes is not None
     if isinstance(X, Dataset) and y is None and not declares:
         return _weighted(X, weights)
-    source, (cells, name, categories) = source_of(X), _labels_of(X, y)
+    source, (cells, name, categories) = source_of(X), _labels_of(X, y, weights)
     name = name or "class"
     if classes is None:
         classes = _infer_classes(cells, name) if categories is None else categories
     target = Attribute(name, "nominal", Schema((), tuple(map(as_label, classes)), name).classes)
     codes = _label_codes(source, cells, target)
     source = _blanked(source, codes)
-    names = list(names or source.names or default_names(len(source.columns)))
-    table = _table(source, names, _declared(source, names, nominal, numeric, ordinal or {}))
+    names = names or source.names or default_names(len(source.columns))
+    if len(names) != len(source.columns):
+        raise DataError(f"there are {len(names)} names for {len(source.columns)} columns")
+    index = partial(column_index, names=names)
+    literal, amounts = set(map(index, nominal)), set(map(index, numeric))
+    table = _table(source, names, literal, declared_kinds(names, literal, amounts, ordinal, index))
     Schema(table.attributes, ())  # refuses two columns of one name
     return _dataset(table, target, codes, X, weights)
 
@@ -235,7 +241,15 @@ def _matched(X: Any, attributes: Sequence[Attribute]) -> Source:
         if not absent:
             return Source([by_name[name] for name in wanted], source.size)
         if all(names != default_names(len(names)) for names in (wanted, source.names)):
-            raise DataError(f"the tree needs the column {absent[0]!r}, which the data lacks")
+            raise DataError(
+                f"the tree needs the column {absent[0]!r}, but the columns on offer are "
+                + first_few(map(repr, source.names))
+            )
+        numbers = list(map(str, range(len(wanted))))
+        if source.names != numbers and set(source.names) == set(numbers):
+            raise DataError(
+                "the columns' numbers are out of order; sort them, or pass X.to_numpy()"
+            )
     if len(source.columns) != len(wanted):
         raise DataError(f"the tree has {len(wanted)} columns, the data has {len(source.columns)}")
     return source
@@ -246,23 +260,12 @@ def _own_table(X: Any, attributes: tuple[Attribute, ...]) -> Table | None:
     return table if isinstance(table, Table) and table.attributes == attributes else None
 
 
-def _encoded(
-    source: Source, attributes: tuple[Attribute, ...], allow_unseen: bool, single_precision: bool
-) -> Table:
-    columns = tuple(
-        encode(cells, attribute, allow_unseen=allow_unseen, single_precision=single_precision)
-        for cells, attribute in zip(source.columns, attributes, strict=True)
-    )
-    return Table(attributes, columns, source.size)
+def _encoded(source: Source, attributes: tuple[Attribute, ...], **rules: bool) -> Table:
+    columns = zip(source.columns, attributes, strict=True)
+    return Table(attributes, tuple(encode(cells, a, **rules) for cells, a in columns), source.size)
 
 
-def as_table(
-    X: Any,
-    attributes: tuple[Attribute, ...],
-    *,
-    allow_unseen: bool = True,
-    single_precision: bool = False,
-) -> Table:
+def as_table(X: Any, attributes: tuple[Attribute, ...], *, single_precision: bool = False) -> Table:
     """Read rows as a tree's own columns and kinds.  [DATA-4]
 
     With `single_precision`, a numeric column takes what scikit-learn would cast: an integer that
@@ -270,23 +273,16 @@ def as_table(
     """
     if (table := _own_table(X, attributes)) is not None:
         return table
-    return _encoded(_matched(X, attributes), attributes, allow_unseen, single_precision)
+    source = _matched(X, attributes)
+    return _encoded(source, attributes, allow_unseen=True, single_precision=single_precision)
 
 
-def conformed(
-    schema: Schema,
-    X: Any,
-    y: Any = None,
-    weights: Any = None,
-    *,
-    allow_unseen: bool = False,
-    single_precision: bool = False,
-) -> Dataset:
-    """Read training data under a tree's schema, or say where it does not fit.  [DATA-4]"""
+def conformed(schema: Schema, X: Any, y: Any = None, weights: Any = None, **rules: bool) -> Dataset:
+    """Read training data under a tree's schema, by the `rules` of `encode`.  [DATA-4]"""
     attributes, target = schema.attributes, Attribute(schema.target, "nominal", schema.classes)
     table = _own_table(X, attributes)
     source = _matched(X, attributes) if table is None else Source([*table.columns], len(table))
-    codes = _label_codes(source, _labels_of(X, y)[0], target)
+    codes = _label_codes(source, _labels_of(X, y, weights)[0], target)
     if table is None:
-        table = _encoded(_blanked(source, codes), attributes, allow_unseen, single_precision)
+        table = _encoded(_blanked(source, codes), attributes, **rules)
     return _dataset(table, target, codes, X, weights)

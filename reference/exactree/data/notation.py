@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 # None of these can be a value in a numeric column, so there they are always missing.
 MISSING_MARKERS = frozenset(
@@ -51,16 +52,18 @@ def _double(cell: str, spelling: str) -> float:
     return double
 
 
+def unrounded(numbers: Sequence[float]) -> "array[float] | None":
+    """The numbers as doubles, if all are so small that no integer can have been rounded."""
+    if math.isnan(size := math.hypot(*numbers)):
+        size = math.hypot(*[x for x in numbers if x == x])
+    return array("d", numbers) if size < EXACT_INTEGERS else None
+
+
 def _floats(cells: Sequence[str]) -> "array[float] | None":
-    """The cells, if `float` alone reads them and no integer can have been rounded."""
+    """The cells, if `float` alone reads them."""
     for spelled in (cells, map(_AS_NAN.get, cells, cells)):
-        try:
-            numbers = list(map(float, spelled))
-        except ValueError:
-            continue
-        if math.isnan(size := math.hypot(*numbers)):
-            size = math.hypot(*[x for x in numbers if x == x])
-        return array("d", numbers) if size < EXACT_INTEGERS else None
+        with suppress(ValueError):
+            return unrounded(list(map(float, spelled)))
     return None
 
 

@@ -3,8 +3,18 @@
 NumPy is recognised by its attributes. narwhals is loaded only for what may be a frame.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized, ValuesView
+from collections.abc import (
+    Collection,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+    Set,
+    Sized,
+    ValuesView,
+)
 from dataclasses import dataclass, field
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -21,7 +31,7 @@ class Source:
     columns: list[Cells]
     size: int
     names: list[str] | None = None
-    declared: dict[str, Attribute] = field(default_factory=dict)
+    declared: dict[int, Attribute] = field(default_factory=dict)
 
 
 def _is_array(values: Any) -> bool:
@@ -55,13 +65,14 @@ def _from_series(series: list[Any], wanted: Collection[str] | None = None) -> So
     """Only the `wanted` columns are read, if the frame has them all."""
     from exactree.data import frames
 
-    size, is_named = len(series[0]) if series else 0, any(isinstance(s.name, str) for s in series)
+    size, labels = len(series[0]) if series else 0, [s.name for s in series]
+    is_named = labels not in ([None], list(range(len(series))))  # pandas' default is no name
     names = [str(s.name) if is_named else f"x{j}" for j, s in enumerate(series)]
     columns = list(zip(series, names, strict=True))
     if wanted is not None and is_named and set(wanted) <= set(names):
         columns = [(s, name) for s, name in columns if name in wanted]
     require_table_fits(size, len(columns))
-    declared = {name: a for s, name in columns if (a := frames.declared(s, name))}
+    declared = {j: a for j, column in enumerate(columns) if (a := frames.declared(*column))}
     cells = [frames.cells(s) for s, _ in columns]
     return Source(cells, size, [name for _, name in columns] if is_named else None, declared)
 
@@ -69,14 +80,13 @@ def _from_series(series: list[Any], wanted: Collection[str] | None = None) -> So
 def column_of(values: Any, what: str) -> tuple[Cells, str | None, tuple[Label, ...] | None]:
     """The cells of a sequence, a series or a table of one column; its name; and its categories."""
     is_nested = isinstance(values, list | tuple) and {*map(type, values)} in ({list}, {tuple})
+    is_ordered = isinstance(values, Iterable) and not isinstance(values, str | Mapping | Set)
     if (series := _series(values)) is not None:
         source = _from_series(series)
     elif getattr(values, "ndim", 1) == 2 or is_nested:
         source = source_of(values)
-    elif getattr(values, "ndim", 1) != 1 or isinstance(values, str | Mapping):
+    elif not is_ordered or getattr(values, "ndim", 1) != 1:
         source = Source([], 0)
-    elif not isinstance(values, Iterable):
-        raise DataError(f"{what} must be a sequence, not {type(values).__name__}")
     else:
         is_integer = getattr(getattr(values, "dtype", None), "kind", None) in ("i", "u")
         if _is_array(values) and not is_integer:  # labels and weights stay integers
@@ -88,7 +98,19 @@ def column_of(values: Any, what: str) -> tuple[Cells, str | None, tuple[Label, .
     if len(source.columns) != 1:
         raise DataError(f"{what} must be one column, with an entry for each row")
     categories = next((a.values for a in source.declared.values() if a.values), None)
-    return source.columns[0], source.names[0] if source.names else None, categories
+    name = series[0].name if series else None
+    return source.columns[0], name if isinstance(name, str) else None, categories
+
+
+def require_one_order(**given: Any) -> None:
+    """Rows are paired by position, which pandas' row labels must not contradict.  [DATA-4]"""
+    indexes = [(what, part.index) for what, part in given.items() if hasattr(part, "iloc")]
+    for (first, index), (what, other) in pairwise(indexes):
+        if len(index) == len(other) and not index.equals(other) and set(index) == set(other):
+            raise DataError(
+                f"{what} has the index of {first} in another order; pass {what}.loc[{first}.index] "
+                f"to pair the rows by label, or {what}.to_numpy() to pair them by position"
+            )
 
 
 def _from_array(matrix: Any) -> Source:
@@ -131,8 +153,8 @@ def _from_table(table: Table) -> Source:
         table.columns[j] if attribute.kind == "numeric" else table.cells(j)
         for j, attribute in enumerate(table.attributes)
     ]
-    declared = {attribute.name: attribute for attribute in table.attributes}
-    return Source(columns, len(table), list(declared), declared)
+    names = [attribute.name for attribute in table.attributes]
+    return Source(columns, len(table), names, dict(enumerate(table.attributes)))
 
 
 def source_of(X: Any, wanted: Collection[str] | None = None) -> Source:
@@ -149,11 +171,8 @@ def source_of(X: Any, wanted: Collection[str] | None = None) -> Source:
     is_table = any(hasattr(X, name) for name in ("columns", "schema"))  # it may yield its columns
     if hasattr(X, "ndim") and not is_table:
         return _from_array(X.A if hasattr(X, "A1") else X)  # a column of numpy.matrix stays 2-D
-    if (
-        is_table
-        or isinstance(X, str | bytes)
-        or not isinstance(X, Sequence | Iterator | ValuesView)
-    ):
+    is_rows = isinstance(X, Sequence | Iterator | ValuesView) and not isinstance(X, str | bytes)
+    if is_table or not is_rows:
         raise DataError(
             "X must be rows, an array, or a frame of pandas, polars or Arrow, "
             f"not {type(X).__name__}; read a file with exactree.read_table"

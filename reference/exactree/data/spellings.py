@@ -1,18 +1,32 @@
 """Finding the data's own names and values in what another program printed."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 
 from exactree.data.schema import Label
 
 
+def folded(text: str) -> str:
+    """A name or a value without what typing varies: case, width, spacing and a final period."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join(re.sub("[\0\u200b\ufeff]", "", plain).split()).removesuffix(".")
+
+
+def first_few(names: Iterable[object], most: int = 12) -> str:
+    """The first few of a list that may be long."""
+    words = list(map(str, names))
+    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
+
+
 def _loosely(label: Label) -> object:
-    """What survives a trip through another program: 1.0 is 1, and True is TRUE."""
-    text = str(label).strip()
+    """What survives a trip through another program: 1.0 is 1, and True is TRUE or 1."""
+    text = folded(str(label))
     try:
-        return number if (number := Decimal(text)).is_finite() else text.casefold()
+        return number if (number := Decimal(text)).is_finite() else text
     except InvalidOperation:
-        return text.casefold()
+        return {"false": 0, "true": 1}.get(text, text)
 
 
 class Spellings:

@@ -71,7 +71,7 @@ class TextColumn:
             self.unreadable = error
             return
         if self.expected == "numbers" or any(x == x for x in numbers):
-            self.cells, self.spellings, self.is_numeric = self.recoded(numbers), {}, True
+            self.cells, self.spellings, self.is_numeric = self.recoded(numbers), _Numbering(), True
 
     def reread_as(self, expected: Expected) -> None:
         """Judge the spellings afresh, now that every row is in."""
@@ -79,6 +79,16 @@ class TextColumn:
         if self.may_be_numeric and not self.is_numeric:
             self.notation.infer_mark(list(self.spellings))
             self._try_as_numbers()
+
+    def reread_as_dates(self) -> bool:
+        """Under a format of digits alone, such as %d%m%Y, dates were first taken for numbers."""
+        texts = (
+            self.is_numeric and self.date_format and times.written_as(self.date_format, self.cells)
+        )
+        if texts:
+            self.cells = array("d", [self.spellings[texts.get(x, "")] for x in self.cells])
+            self.is_numeric, self.expected = False, "text"
+        return bool(texts)
 
     def keep(self, rows: Sequence[int]) -> None:
         """Forget the other rows, and the spellings that only they had."""
@@ -116,9 +126,8 @@ class TextColumn:
         if ambiguous is not None and len(conventions) == 2:
             raise self._not_time(kind, ambiguous, "may have the day first or the month first")
         if ambiguous is not None and kind == "date":
-            self.listener.assumed(
-                f"dates, in {self.name}: {['day', 'month'][min(conventions)]} first"
-            )
+            first = "day" if 0 in conventions else "month"
+            self.listener.assumed(f"dates, in {self.name}: {first} first")
         return self.recoded(conventions[min(conventions)])
 
     def recoded(self, meanings: Sequence[float]) -> "array[float]":
@@ -128,13 +137,12 @@ class TextColumn:
     def row_of(self, spelling: str) -> int:
         return self.cells.index(self.spellings[spelling])
 
-    def error(self, cell: str, problem: str, row: int | None = None) -> DataError:
-        where = f"{self.place} {self.lines[self.row_of(cell) if row is None else row]}"
-        return DataError(f"{where}, column {self.name!r}: {cell.strip()!r:.60} {problem}")
+    def where(self, cell: str, row: int | None = None) -> str:
+        return f"{self.place} {self.lines[self.row_of(cell) if row is None else row]}"
 
-    def option(self, name: str) -> str:
-        """A setting that names this column."""
-        return self.listener.option(name, self.name)
+    def error(self, cell: str, problem: str, row: int | None = None) -> DataError:
+        where = self.where(cell, row)
+        return DataError(f"{where}, column {self.name!r}: {cell.strip()!r:.60} {problem}")
 
     def _refusal(self, cell: str, problem: str, way: str | None, row: int | None) -> DataError:
         ways = [way] if way else ["correct it", self.listener.advice("missing", cell.strip()[:60])]

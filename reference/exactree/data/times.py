@@ -1,6 +1,7 @@
 """Dates and durations. Both are held as seconds: a date's run from 1970-01-01 in UTC."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
@@ -22,12 +23,14 @@ _MONTH = (
 # It also matches what cannot be read, such as a year of two digits or a month in French.
 _DATE = re.compile(
     rf"""((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\ )?
-    (?P<day>\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日? | \d{{4}}-(0[1-9]|1[0-2])
+    (?P<day>\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日? | \d{{4}}[-/](0[1-9]|1[0-2])
+      | (0[1-9]|1[0-2])/\d{{4}} | \d{{4}}年\d\d?月 | \d{{4}}[-\ ]?Q[1-4] | Q[1-4][-\ ]\d{{4}}
+      | \d\d?{_MONTH}(\d\d){{1,2}} | {_MONTH}-\d\d | {_MONTH}\ +\d\d?\ \d\d:[\w:+\ -]+\ \d{{4}}
       | \d\d?[-/.]\d\d?[-/.](\d\d){{1,2}}
       | \d\d?(st|nd|rd|th|\.)?[-/\ ][^\W\d]{{3,9}}\.?,?[-/\ ](\d\d){{1,2}}
       | [^\W\d]{{3,9}}\.?\ \d\d?,\ \d{{4}}
       | {_MONTH}\.?([-/\ ]\d\d?(st|nd|rd|th)?)?,?[-/\ ]\d{{4}}
-    )(,?[T\ ]\ *(?P<clock>\d.*))?""",
+    )((,?[T\ ]|(?<=\d{{4}}):)\ *(?P<clock>\d.*))?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CLOCK = re.compile(r"(\d\d?)(:[\d:.,]+)\s*(?:([ap])\.?m\.?)?\s*(?:UTC|GMT)?(Z|[+-][\d:]+)?", re.I)
@@ -105,16 +108,18 @@ def _date_readings(text: str) -> Readings:
         return _UNREADABLE
     digits, clock = re.findall(r"\d+", parts["day"]), parts["clock"]
     numbers = list(map(int, digits))
-    if len(digits[0]) != 4 and len(digits[-1]) != 4:
+    if len(digits) > 3 or 4 not in (len(digits[0]), len(digits[-1])):
         return _UNREADABLE
     if name := re.search(_MONTH, parts["day"], re.IGNORECASE):
         month = _MONTHS.index(name[0][:3].casefold()) + 1
         return _either_way(_moment(numbers[-1], month, numbers[0] if numbers[1:] else 1, clock))
+    if len(numbers) == 2:  # a month or a quarter counts as its first day
+        part, year = sorted(numbers)
+        month = 3 * part - 2 if "q" in parts["day"].lower() else part
+        is_named = re.search(r"[^\W\d]{3}", parts["day"])  # in another language
+        return _UNREADABLE if is_named else _either_way(_moment(year, month, 1, clock))
     if len(digits[0]) == 4:
-        year, month, day, *_ = *numbers, 1
-        return _either_way(_moment(year, month, day, clock))
-    if len(numbers) < 3:
-        return _UNREADABLE
+        return _either_way(_moment(numbers[0], numbers[1], numbers[2], clock))
     first, second, year = numbers
     return _moment(year, second, first, clock), _moment(year, first, second, clock)
 
@@ -146,6 +151,20 @@ def readings(kind: TimeKind, text: str, date_format: str | None = None) -> Readi
         return _either_way(seconds(datetime.strptime(text, date_format)))
     first, second = _date_readings(text)
     return (first, second) if first == second else _UNREADABLE
+
+
+def written_as(date_format: str, numbers: Iterable[float]) -> dict[float, str]:
+    """Each number as a date, if all are such. It may have lost one leading zero."""
+    width, texts = len(_EPOCH.strftime(date_format)), {}
+    for number in numbers:
+        if number == number and number not in texts:
+            text = texts[number] = repr(number).removesuffix(".0").zfill(width)
+            with suppress(ValueError, re.error):
+                is_date = datetime.strptime(text, date_format).strftime(date_format) == text
+                if is_date and not text.startswith("00"):
+                    continue
+            return {}
+    return texts
 
 
 def day_first_format(text: str) -> str:

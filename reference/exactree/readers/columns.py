@@ -1,5 +1,6 @@
 """One pass over a file, which leaves each column that is needed in an array."""
 
+import re
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,33 +9,43 @@ from itertools import chain, islice
 from exactree.capacity import MAX_CELLS, MAX_COLUMNS, require_at_most, require_table_fits
 from exactree.data import Attribute, Schema
 from exactree.data.inference import refuse_too_many_values
+from exactree.data.ingest import declared_kinds
 from exactree.data.listener import Listener
 from exactree.data.notation import MISSING_MARKERS, Notation
+from exactree.data.spellings import first_few
 from exactree.data.text_column import Expected, TextColumn
-from exactree.errors import DataError, OptionError
+from exactree.errors import DataError
 from exactree.readers.arff import begins_arff, read_arff
 from exactree.readers.delimited import read_delimited
 from exactree.readers.raw_table import RawTable
-from exactree.readers.roles import Header, IsUsed, assign, first_few
+from exactree.readers.roles import Header, IsUsed, assign
 from exactree.readers.settings import Settings
-from exactree.readers.text import File, Text, decoded, signature, unpacked
+from exactree.readers.text import File, decoded, line_count, signature, unpacked
 
 _BLOCK_CELLS, _LEAST_BLOCK_ROWS, _COMMENT_LINES = 10_000, 32, 5_000
+_OTHERS = {
+    "an old or a locked workbook": rb"\xd0\xcf\x11\xe0",
+    "a Feather file": rb"ARROW1\0",
+    "packed by another program than gzip": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
+    "JSON": rb'(\[\s*)?\{\s*"',
+}
 
 
-def _text_table(text: Text, settings: Settings, listener: Listener) -> RawTable:
+def _text_table(
+    text: Iterator[str], count: int, settings: Settings, listener: Listener
+) -> RawTable:
     """A file is ARFF if it begins so, whatever its name."""
     head = []
-    for line in islice(text.lines, _COMMENT_LINES):
+    for line in islice(text, _COMMENT_LINES):
         head.append(line)
         if line.strip() and not line.lstrip().startswith("%"):
             break
-    lines = chain(head, text.lines)
+    lines = chain(head, text)
     raw = read_arff(lines) if begins_arff(head[-1]) else read_delimited(lines, settings, listener)
     require_at_most(len(raw.names), MAX_COLUMNS, "columns")
     comments = len(raw.declared) + _COMMENT_LINES  # lines that may hold no row
-    require_at_most((text.line_count - comments) * len(raw.names), MAX_CELLS, "cells")
-    raw.line_count = text.line_count
+    require_at_most((count - comments) * len(raw.names), MAX_CELLS, "cells")
+    raw.line_count = count
     return raw
 
 
@@ -49,11 +60,12 @@ def _raw_table(file: File, settings: Settings, listener: Listener) -> Iterator[R
             from exactree.readers.workbook import read_workbook
 
             yield read_workbook(source, settings, listener)
-        elif first.startswith(b"\xd0\xcf\x11\xe0"):
-            raise DataError("this is an old or a locked workbook; save the table as .xlsx or CSV")
+        elif other := next((name for name, start in _OTHERS.items() if re.match(start, first)), ""):
+            raise DataError(f"this is {other}; save the table as CSV, Parquet or .xlsx")
         else:
+            count = line_count(source)
             with decoded(source, settings.encoding, listener) as text:
-                yield _text_table(text, settings, listener)
+                yield _text_table(text, count, settings, listener)
 
 
 def _refuse_unnamed(j: int, name: str, cells: Sequence[str], listener: Listener) -> None:
@@ -94,16 +106,11 @@ class FileColumns:
     def _declared(self, settings: Settings) -> dict[int, Attribute]:
         """A tree's kinds override the caller's, and those override the file's."""
         names, declared = self.header.names, dict(self.raw.declared)
-        numeric = self.header.indices(settings.numeric)
-        orders = {self.header.index(column): order for column, order in settings.ordinal.items()}
-        for j in (numeric & self.literal) | (orders.keys() & (numeric | self.literal)):
-            raise OptionError(f"column {names[j]!r} is declared to be of two kinds")
         for j in self.literal:
-            declared[j] = Attribute(
-                names[j], "nominal", declared[j].values if j in declared else ()
-            )
-        declared |= {j: Attribute(names[j]) for j in numeric}
-        declared |= {j: Attribute(names[j], "ordinal", tuple(order)) for j, order in orders.items()}
+            values = declared[j].values if j in declared else ()
+            declared[j] = Attribute(names[j], "nominal", values)
+        numeric, index = self.header.indices(settings.numeric), self.header.index
+        declared |= declared_kinds(names, self.literal, numeric, settings.ordinal, index)
         if self.schema is not None:
             declared |= zip(self.roles.attributes, self.schema.attributes, strict=True)
             if (target := self.roles.target) is not None:
@@ -114,7 +121,7 @@ class FileColumns:
         name = self.header.names[j]
         if j in self.raw.nested:
             advice = self.listener.advice("ignore", name)
-            raise DataError(f"column {name!r} holds lists or records; {advice}")
+            raise DataError(f"column {name!r} holds lists, records or bytes; {advice}")
         expected: Expected = "either"
         if j in (self.roles.target, self.roles.weights):
             is_class = j == self.roles.target and not (self.schema and self.schema.is_numeric)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import IO, Any
 
+import narwhals.stable.v2 as nw
+
 from exactree.capacity import require_table_fits
 from exactree.data import Attribute, frames
 from exactree.data.cells import as_text, distinct
@@ -50,10 +52,12 @@ def read_parquet(file: IO[bytes], decimal: str | None) -> RawTable:
         table = stored.read()
     except (pyarrow.ArrowException, OSError) as error:
         raise DataError(f"the Parquet file cannot be read: {error}") from None
-    columns = frames.series_of(table) or []
+    # pandas stores its index last, where it would pass for the target. In a CSV file it is first.
+    index = (table.schema.pandas_metadata or {}).get("index_columns", ())
+    columns = sorted(frames.series_of(table) or [], key=lambda series: series.name not in index)
     raw = RawTable([series.name for series in columns], line_count=len(table), place="row")
     raw.declared = {j: own for j, own in enumerate(map(_declared, columns)) if own is not None}
-    raw.nested = {j for j, series in enumerate(columns) if series.dtype.is_nested()}
+    raw.nested = {j for j, s in enumerate(columns) if s.dtype.is_nested() or s.dtype == nw.Binary}
     raw.decimal, raw.missing = decimal or ".", frozenset([""])
     raw.rows = _rows(columns, raw)
     return raw

@@ -20,9 +20,7 @@ class RawTable:
     # The kinds that the format declares. A nominal column without values holds any text.
     declared: dict[int, Attribute] = field(default_factory=dict)
     date_formats: dict[int, str] = field(default_factory=dict)
-    nested: set[int] = field(
-        default_factory=set
-    )  # columns of lists or records, which no test reads
+    nested: set[int] = field(default_factory=set)  # columns of lists, records or bytes
     decimal: str | None = None  # the mark, where the format fixes it
     missing: frozenset[str] | None = None  # the spellings of a missing value, likewise
     expects_point: bool = False  # whether 1.234 needs no other sign to be a fraction

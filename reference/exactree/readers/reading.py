@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,11 +14,12 @@ from exactree.data.inference import inferred_kind, refuse_measurement
 from exactree.data.ingest import Column
 from exactree.data.listener import Listener
 from exactree.data.schema import in_sorted_order
+from exactree.data.spellings import first_few
 from exactree.data.text_column import TextColumn
 from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.exact import Rational, rational
 from exactree.readers.columns import FileColumns, read_columns
-from exactree.readers.roles import IsUsed, first_few
+from exactree.readers.roles import IsUsed
 from exactree.readers.settings import Settings
 from exactree.readers.text import File
 from exactree.readers.values import coded, declared_meanings, own_meanings
@@ -82,10 +83,11 @@ def _labels(source: FileColumns, j: int) -> tuple[tuple[Label, ...], list[int]]:
     return classes, [int(codes[row]) for row in rows]
 
 
-def _measured(column: TextColumn) -> array[float]:
+def _known(column: TextColumn, what: str) -> array[float]:
     for line, number in zip(column.lines, numbers := column.numbers(), strict=True):
-        if number != number:
-            raise DataError(f"{column.place} {line}: the target is missing")
+        if number != number or (number < 0 and what == "weight"):
+            problem = "negative" if number < 0 else "missing"
+            raise DataError(f"{column.place} {line}: the {what} is {problem}")
     return numbers
 
 
@@ -101,10 +103,7 @@ def _weights(source: FileColumns) -> list[Rational] | None:
         column.extend([raw.weights.get(line, "1") for line in raw.lines])
     else:
         return None
-    weights = column.numbers()
-    for line, weight in zip(raw.lines, weights, strict=True):
-        if not weight >= 0:
-            raise DataError(f"line {line}: the weight is {'negative' if weight < 0 else 'missing'}")
+    weights = _known(column, "weight")
     exact = {weight: rational(weight) for weight in set(weights)}
     return list(map(exact.__getitem__, weights))
 
@@ -133,16 +132,9 @@ def read_dataset(
             raise DataError("there are no rows below the header")
         j = source.roles.target
         assert j is not None
-        classes: tuple[Label, ...]
-        measured: Sequence[float]
-        if schema and schema.is_numeric:
-            classes, labels, measured = (
-                (),
-                [0] * len(source.raw.lines),
-                _measured(source.columns[j]),
-            )
-        else:
-            (classes, labels), measured = _labels(source, j), ()
+        is_numeric = schema and schema.is_numeric
+        measured = _known(source.columns[j], "target") if is_numeric else ()
+        classes, labels = ((), [0] * len(measured)) if is_numeric else _labels(source, j)
         table, weights = _table(source, allow_unseen=False), _weights(source)
         target = schema.target if schema else source.header.names[j]
         data = Dataset(table, classes, labels, target, measured=measured)

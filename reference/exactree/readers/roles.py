@@ -1,7 +1,5 @@
 """Which of a file's columns is the target, which the weights, and which an attribute."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,23 +8,12 @@ from exactree.data import Schema
 from exactree.data.ingest import Column, column_index, listed
 from exactree.data.listener import Listener
 from exactree.data.schema import default_names
+from exactree.data.spellings import first_few, folded
 from exactree.errors import DataError, OptionError
 from exactree.readers.settings import Settings
 
 # Whether another program's tree was given the column of this name.
 IsUsed = Callable[[str], bool]
-
-
-def folded(text: str) -> str:
-    """A name or a value without what typing varies: case, width, spacing and a final period."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join(re.sub("[\0\u200b\ufeff]", "", plain).split()).removesuffix(".")
-
-
-def first_few(names: Iterable[object], most: int = 12) -> str:
-    """The first few of a list that may be long."""
-    words = list(map(str, names))
-    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
 
 
 def _loose(name: str) -> str:
@@ -146,9 +133,8 @@ def assign(
     if used is not None and (spare := {j for j in free if not used(header.names[j])}) != {*free}:
         free = [j for j in free if j not in spare]
         if spare:
-            listener.assumed(
-                f"not in the tree: {first_few(header.names[j] for j in sorted(spare))}"
-            )
+            names = (header.names[j] for j in sorted(spare))
+            listener.assumed(f"not in the tree: {first_few(names)}")
     if not free:
         raise DataError(
             "there are no columns besides the target; if they are there, name what parts them, "

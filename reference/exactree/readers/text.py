@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
@@ -25,12 +24,6 @@ _ENCODINGS = {
     "gb18030": "GBK",
     "cp1252": "Windows-1252",
 }
-
-
-@dataclass(frozen=True)
-class Text:
-    lines: Iterator[str]
-    line_count: int
 
 
 def signature(file: IO[bytes]) -> bytes:
@@ -79,7 +72,7 @@ def unpacked(file: File) -> Iterator[IO[bytes]]:
         yield source
 
 
-def _line_count(file: IO[bytes]) -> int:
+def line_count(file: IO[bytes]) -> int:
     """This pass over the raw bytes lets a file past a limit be refused unparsed.  [DATA-5]"""
     count, unbroken = 0, 0
     for block in iter(partial(file.read, _BLOCK), b""):
@@ -127,17 +120,10 @@ def _lines(stream: io.TextIOWrapper, listener: Listener) -> Iterator[str]:
 
 
 @contextmanager
-def decoded(source: IO[bytes], encoding: str | None, listener: Listener) -> Iterator[Text]:
-    line_count = _line_count(source)
+def decoded(source: IO[bytes], encoding: str | None, listener: Listener) -> Iterator[Iterator[str]]:
     try:
         stream = io.TextIOWrapper(source, encoding or _encoding(source, listener))
     except LookupError:
         raise OptionError(f"unknown encoding {encoding!r}") from None
     with stream:
-        yield Text(_lines(stream, listener), line_count)
-
-
-@contextmanager
-def opened(file: File, encoding: str | None, listener: Listener) -> Iterator[Text]:
-    with unpacked(file) as source, decoded(source, encoding, listener) as text:
-        yield text
+        yield _lines(stream, listener)

@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 
 from exactree.data import UNSEEN, Label
 from exactree.data.notation import UnreadableError
-from exactree.data.spellings import Spellings
+from exactree.data.spellings import Spellings, first_few, folded
 from exactree.data.text_column import TextColumn
-from exactree.readers.roles import first_few, folded
 
 Meanings = dict[str, Label]  # by spelling; one that is absent is missing
 
@@ -55,12 +54,13 @@ def _texts(column: TextColumn, missing: frozenset[str]) -> dict[str, str]:
 def _refuse_variants(column: TextColumn, texts: Mapping[str, str]) -> None:
     """Yes and yes may be one value or two, and only the file's author knows."""
     first: dict[str, str] = {}
+    option = column.listener.option("nominal", column.name)
     for spelling, text in texts.items():
         if texts[other := first.setdefault(folded(text), spelling)] != text:
             raise column.error(
                 spelling,
-                f"is nearly {texts[other]!r:.60} of line {column.lines[column.row_of(other)]}; "
-                f"spell them alike, or keep them apart with {column.option('nominal')}",
+                f"is nearly {texts[other]!r:.60} of {column.where(other)}; "
+                f"spell them alike, or keep them apart with {option}",
             )
 
 
@@ -83,18 +83,6 @@ def own_meanings(column: TextColumn, missing: frozenset[str], *, literal: bool) 
     return dict(texts)
 
 
-def _near_matches(
-    column: TextColumn, texts: Mapping[str, str], values: Sequence[Label]
-) -> Meanings:
-    """The one value, if any, that each text equals as a number or in another letter case."""
-    known, matches = Spellings(values), {}
-    for spelling, text in texts.items():
-        number = _number(column, text)
-        if (value := known.find(folded(text) if number is None else repr(number))) is not None:
-            matches[spelling] = value
-    return matches
-
-
 def declared_meanings(
     column: TextColumn, values: Sequence[Label], missing: frozenset[str], *, literal: bool
 ) -> Meanings:
@@ -112,11 +100,15 @@ def declared_meanings(
             meanings[spelling] = exact[text]
         elif text not in missing:
             others[spelling] = text
-    near = {} if literal or not others else _near_matches(column, others, values)
-    for spelling, value in near.items():
-        if folded(others[spelling]) == folded(str(value)):
+    near, known = {}, Spellings(values if others and not literal else ())
+    for spelling, text in others.items():
+        number = _number(column, text)
+        if (value := known.find(text if number is None else repr(number))) is None:
+            continue
+        near[spelling] = value
+        if folded(text) == folded(str(value)):
             rivals = {other: _tidy(other) for other, meant in meanings.items() if meant == value}
-            _refuse_variants(column, rivals | {spelling: others[spelling]})
+            _refuse_variants(column, rivals | {spelling: text})
     if near:
         pairs = first_few(f"{others[spelling]} as {value}" for spelling, value in near.items())
         column.listener.assumed(f"read, in {column.name}: {pairs}")

@@ -11,10 +11,10 @@ from typing import IO, Any
 from exactree.capacity import require_table_fits
 from exactree.data.cells import as_text
 from exactree.data.listener import Listener
+from exactree.data.spellings import first_few
 from exactree.errors import DataError, ExactreeError, OptionError
 from exactree.readers.delimited import read_delimited
 from exactree.readers.raw_table import RawTable
-from exactree.readers.roles import first_few
 from exactree.readers.settings import Settings
 
 try:
@@ -34,21 +34,37 @@ def _sheet(book: Any, name: str | None, listener: Listener) -> Any:
     return sheets[name]
 
 
-def _cells(file: IO[bytes], name: str | None, listener: Listener) -> list[tuple[Any, ...]]:
-    with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-        sheet, rows, width = _sheet(book, name, listener), [], 0
+def _rows(file: IO[bytes], name: str | None, listener: Listener, data_only: bool) -> Iterator[Any]:
+    with closing(openpyxl.load_workbook(file, read_only=True, data_only=data_only)) as book:
+        sheet, width = _sheet(book, name, listener), 0
         sheet.reset_dimensions()  # some programs state a size that is too small
-        for row in sheet.iter_rows(values_only=True):
-            rows.append(row)
-            require_table_fits(len(rows), width := max(width, len(row)))
-        return rows
+        for count, row in enumerate(sheet.iter_rows(), 1):
+            require_table_fits(count, width := max(width, len(row)))
+            yield row
+
+
+def _cells(file: IO[bytes], name: str | None, listener: Listener) -> list[list[Any]]:
+    """A sheet that has formulas is read twice: one with no stored value would pass for a gap."""
+    rows, formulas = [], []
+    for row in _rows(file, name, listener, False):
+        rows.append([cell.value for cell in row])
+        formulas.append([j for j, cell in enumerate(row) if cell.data_type == "f"])
+    for i, row in enumerate(_rows(file, name, Listener(), True) if any(formulas) else ()):
+        for j in formulas[i]:
+            if row[j].value is None and row[j].data_type == "n":
+                raise DataError(
+                    f"the formula in {row[j].coordinate} was never computed; "
+                    "open the workbook in a spreadsheet program, and save it"
+                )
+        rows[i] = [cell.value for cell in row]
+    return rows
 
 
 def _text(cell: Any, decimal: str) -> str:
     return as_text(cell).replace(".", decimal) if isinstance(cell, float) else as_text(cell)
 
 
-def _lines(rows: list[tuple[Any, ...]], decimal: str) -> Iterator[str]:
+def _lines(rows: list[list[Any]], decimal: str) -> Iterator[str]:
     width = max(map(len, rows), default=0)
     for row in rows:
         cells = [_text(cell, decimal) for cell in row]

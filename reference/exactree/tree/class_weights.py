@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from exactree.checks import amount
 from exactree.data import Dataset
-from exactree.data.spellings import Spellings
+from exactree.data.spellings import Spellings, first_few
 from exactree.errors import OptionError
 from exactree.exact import Rational, spell
 from exactree.tree.fields import Fields
@@ -36,13 +36,13 @@ def _factors(data: Dataset, setting: ClassWeight) -> dict[int, Rational]:
     if setting == "balanced":
         sizes = Counter(label for row, label in enumerate(data.labels) if data.weight(row))
         return {c: Fraction(sizes.total(), len(sizes) * size) for c, size in sizes.items()}
-    classes, factors = Spellings(data.classes), {}
-    for name, weight in setting:
-        if (label := classes.find(name)) is None:
-            known = ", ".join(map(repr, data.classes[:20]))
-            raise OptionError(f"class_weight names {name!r:.60}, but the classes are {known}")
-        factors[data.classes.index(label)] = weight
-    return factors
+    classes = Spellings(data.classes)
+    named = {classes.find(name): (name, weight) for name, weight in setting}
+    # As in scikit-learn, a fold may lack a class, provided that no class lacks its weight.
+    if None in named and len(named) <= len(data.classes):
+        known = first_few(map(repr, data.classes))
+        raise OptionError(f"class_weight names {named[None][0]!r:.60}, but the classes are {known}")
+    return {c: named[label][1] for c, label in enumerate(data.classes) if label in named}
 
 
 def weighted_by_class(data: Dataset, setting: ClassWeight) -> Dataset:
