@@ -98,6 +98,13 @@ def test_a_split_stays_if_it_is_worth_its_price(alpha, is_kept):
     assert list(map(found, reports)) == ([set(), wrong] if is_kept else [wrong, set()])
 
 
+@clause("LOSS-10")
+def test_under_a_budget_a_tree_that_lost_nothing_is_decided():
+    y, rules = [0, 1, 5, 6], {"alpha": 1, "max_leaves": 2}
+    assert audited(stump(15, 0.5, 5.5), X4, y, **rules).verdict == "conforms"
+    assert audited(leaf(value=3), X4, y, **rules).verdict == "undecided"
+
+
 @clause("DRIFT-4")
 def test_a_gain_that_cancellation_hides_is_rounding_and_is_given():
     root, y = stump(1.5, 1e8 + 0.5, 0), [1e8, 1e8 + 1, 0]

@@ -192,11 +192,14 @@ def _pruning_findings(subject: Subject, by: _Pruning, engine: Engine) -> Outcome
     reached = _reached(tree, rules.root(subject.data))
     findings = list(_kept_findings(tree, reached, by))
     if rules.max_leaves or rules.max_features or rules.random_thresholds:
-        if subject.refitted is not None:  # a guess, which can only confirm
-            more = _against_unpruned(subject, subject.refitted, by, engine)
-            if all(finding.verdict is Verdict.ROUNDING for finding in more):
-                return findings, []
-        return findings, [_UNKNOWN]
+        # A guess can only confirm. With no better one, perhaps nothing was cut.
+        more = _against_unpruned(subject, subject.refitted or tree, by, engine)
+        if any(each.verdict is not Verdict.ROUNDING for each in more):
+            return findings, [_UNKNOWN]
+        at_leaves = (
+            f for f in more if f.tree is tree and not isinstance(tree.nodes[f.node], Branch)
+        )
+        return [*findings, *at_leaves], []
     for index, node in enumerate(tree.nodes):
         if not isinstance(node, Branch):
             findings += _cut_findings(tree, index, engine.search(reached[index]), by)
