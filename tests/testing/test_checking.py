@@ -13,7 +13,17 @@ import pytest
 
 import exactree as et
 from exactree.errors import OptionError
-from exactree.testing import Case, LearnerError, check_learner, leaf
+from exactree.oracle import Finding, Verdict
+from exactree.testing import (
+    Case,
+    Forest,
+    LearnerError,
+    build_tree,
+    check_learner,
+    cut,
+    examiner,
+    leaf,
+)
 from tests import outside
 from tests.testing import zoo
 from tests.testing.learners import Capricious, Cart, LastTieAtLow, MeansApart, hidden
@@ -153,11 +163,86 @@ def test_a_hang_is_found_though_the_first_interruption_is_swallowed():
 @pytest.mark.clause("KIT-5")
 def test_slowness_on_many_rows_is_no_hang():
     def fit(X, y):
-        time.sleep(60 * (len(y) > 40))
+        time.sleep((len(y) / 40) ** 3)
         return Cart()(X, y)
 
     cases = [Case([[0]] * rows, [0, 1] * (rows // 2)) for rows in (2, 50)]
     assert "more than 40 rows" in check_learner(fit, timeout=1, cases=cases).unchecked[0]
+
+
+@pytest.mark.clause("KIT-5")
+@pytest.mark.parametrize(
+    ("given", "least"),
+    [((60, 1), (51, 1)), pytest.param((4, 9), (4, 9), marks=pytest.mark.thorough)],
+)
+def test_a_hang_that_one_more_row_or_column_brings_on_is_no_slowness(given, least):
+    def fit(X, y):
+        time.sleep(60 * (len(X) > 50 or len(X[0]) > 8))
+        return leaf(max(y, key=y.count)) if X[0] == X[-1] else et.fit(X, y)
+
+    rows, width = given
+    (fault,) = outcome(
+        fit, timeout=0.5, cases=[Case([[0] * width] * rows, [0, 1] * (rows // 2))]
+    ).failures
+    assert (fault.clause, (len(fault.case), len(fault.case.columns))) == ("KIT-5", least)
+
+
+@pytest.mark.clause("KIT-3")
+def test_a_trial_that_fails_by_accident_is_undecided_until_the_feature_is_waived():
+    def fit(X, y, weights=None, max_depth=None):
+        if weights:
+            (_,) = weights
+        return et.fit(X, y, max_depth=max_depth and len(max_depth))
+
+    result = outcome(fit, examples=8)
+    assert result.exit_status == 3
+    assert "without=['max_depth', 'weights', 'zero_weights']" in result.shortfall
+    assert outcome(fit, examples=8, without=["max_depth", "weights"]).ok
+
+
+@pytest.mark.clause("KIT-12")
+def test_rules_that_a_model_states_on_any_input_are_reported():
+    def fit(X, y):
+        return et.fit(X, y, max_depth=1 if len(y) < 8 else None, min_leaf=1 + (len(y) == 3))
+
+    rules = quick(fit, examples=10).rules
+    assert sorted(rules) == ["max_depth=1", "min_leaf as it is for each input"]
+
+
+@pytest.mark.clause("KIT-12", "BIN-4")
+def test_the_report_gives_what_the_bins_lost():
+    def fit(X, y):
+        low = y[X.index([0])]
+        return build_tree(cut(0, 0, leaf(low), leaf(1 - low)), X, y, edges=[[0]])
+
+    # Cut at 0, the Gini index falls from 1/2 to 1/3; cut at 1, to 0.
+    result = check_learner(fit, max_depth=1, cases=[Case([[0], [1], [2], [3]], [0, 0, 1, 1])])
+    assert json.loads(result.to_json())["binning_loss"] == pytest.approx(2 / 3)
+    assert "they lost 66.67% of the gain" in str(result)
+
+
+@pytest.mark.clause("KIT-8")
+def test_a_learner_cannot_escape_by_holding_back_its_tree():
+    def fit(X, y):
+        return et.fit(X, y) if len(y) == 8 else lambda rows: [0] * len(rows)
+
+    result = outcome(fit, max_leaves=2, cases=[Case([[0], [1]], [0, 1])])
+    assert [(fault.verdict, fault.clause) for fault in result.failures] == [("undecided", "KIT-8")]
+
+
+@pytest.mark.clause("KIT-11")
+@pytest.mark.parametrize("verdict", [Verdict.UNDECIDED, Verdict.VIOLATES])
+def test_only_a_figure_that_is_surely_wrong_hides_the_findings_at_its_node(verdict):
+    tree = et.fit([[0], [1]], [0, 1])
+    figure = Finding(verdict, "AUD-3", "a count", tree, 1)
+    label = Finding(Verdict.VIOLATES, "HUNT-5", "a label", tree, 1)
+    assert (label in examiner._causes([figure, label])) == (verdict is Verdict.UNDECIDED)
+
+
+def test_cases_are_checked_before_any_fit():
+    assert check_learner(Cart(), cases=Case([[0], [1]], [0, 1])).examples == 1
+    with pytest.raises(OptionError, match="a list of Case"):
+        check_learner(Cart(), cases=[([[0]], [0])])
 
 
 @pytest.mark.clause("KIT-6")
@@ -165,6 +250,12 @@ def test_slowness_on_many_rows_is_no_hang():
     ("fit", "message"),
     [
         (lambda X, y: None, "None is not a tree"),
+        (lambda X, y: (leaf(0),), "is not a tree"),
+        (lambda X, y: ([et.fit(X, y)], et.fit(X, y).predict), "is not a Tree or a Forest"),
+        (lambda X, y: (et.fit(X, y), y), "and then functions"),
+        (lambda X, y: Forest([et.fit(X, y)], [3]), "a list of rows for each tree"),
+        (lambda X, y: Forest([et.fit(X, y)], [[True] * len(y)]), "True, which is not a row"),
+        (lambda X, y: Forest([et.fit(X, y), build_tree(leaf(value=1), X, y)]), "others values"),
         (lambda X, y: leaf(7), "7 is not among the classes"),
         (lambda X, y: et.fit([[0, 0]], [0]), "does not fit its input"),
         (lambda X, y: lambda rows: [], "0 answers"),

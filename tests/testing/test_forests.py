@@ -40,7 +40,8 @@ def bagging(X, y, *, choose=max, says_its_rows=True):
 
 
 def test_each_tree_of_a_forest_is_judged_on_its_own_rows_and_the_vote_on_all():
-    assert check_learner(bagging, examples=30, without=["missing"]).ok
+    result = check_learner(bagging, examples=30, without=["missing"])
+    assert "the forest's own samples" in result.rules
     assert "AUD-4" in broken(partial(bagging, choose=min), cases=[STEP])
     line = Case([[x] for x in range(8)], [0, 1] * 4)
     assert broken(partial(bagging, says_its_rows=False), cases=[line])

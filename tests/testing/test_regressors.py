@@ -131,3 +131,11 @@ def test_a_forest_of_regressors_and_a_booster_pass():
     ensemble = outside.module("sklearn.ensemble")
     for model in ensemble.RandomForestRegressor, ensemble.GradientBoostingClassifier:
         assert check_learner(model(n_estimators=2), examples=60).examples == 60
+
+
+@pytest.mark.thorough
+def test_a_boosters_quantile_is_no_alpha_for_pruning():
+    booster = outside.module("sklearn.ensemble").GradientBoostingRegressor(n_estimators=2)
+    assert {"alpha", "ccp_alpha"} & set(check_learner(booster, examples=150).supports) == {
+        "ccp_alpha"
+    }

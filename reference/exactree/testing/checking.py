@@ -7,12 +7,14 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from exactree.checks import inside, whole
 from exactree.dialect import Dialect
 from exactree.dialects import resolve
 from exactree.dialects.numeric import NumericDialect
+from exactree.errors import OptionError
 from exactree.pruning import CostComplexity
 from exactree.testing.cases import ASSUMED, FEATURES, LONG_ROWS, Case
 from exactree.testing.conventions import explaining_conventions
@@ -51,7 +53,7 @@ class _Check:
     strict: bool
     arguments: Mapping[str, Any]  # those that a replay needs
     unchecked: list[str] = field(default_factory=list)
-    rules: tuple[str, ...] = ()
+    broken: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def _start(self) -> SupportTrial | None:
@@ -80,9 +82,9 @@ class _Check:
         if first.model is None or first.subject is None:
             self.search.record(first)
             return None
-        # The number of columns drawn may follow the width, so the first input's says little.
-        self.rules = tuple(rule for rule in first.rules if not rule.startswith("max_features="))
-        return SupportTrial(examiner, first, first.subject.dialect, first.model, self.unchecked)
+        self.search.note_rules(first)
+        examiner.shows_trees, rules = first.model.tree is not None, first.subject.dialect
+        return SupportTrial(examiner, first, rules, first.model, self.unchecked, self.broken)
 
     def run(self, past: Sequence[Case]) -> list[Fault]:
         search, examiner = self.search, self.search.examiner
@@ -90,11 +92,8 @@ class _Check:
             self.notes.append("the learner failed on the plainest input, so no other was tried")
             faults = search.faults_as_found()
             return faults if faults[0].clause == HANG else search.shrunk_faults()
-        search.dialect, examiner.supports = (
-            trial.dialect,
-            trial.supports(self.supports, self.without),
-        )
-        is_listed = trial.model.tree is None
+        examiner.supports = trial.supports(self.supports, self.without)
+        search.dialect, is_listed = trial.dialect, not examiner.shows_trees
         self.notes += ["no tree was given, so only predictions were judged"] * is_listed
         takes = examiner.supports | examiner.learner.takes - self.without
         usable = [c for c in past if c.needs <= takes and c.regression <= search.regression]
@@ -109,7 +108,9 @@ class _Check:
         return search.shrunk_faults()
 
     def _shortfall(self) -> str:
-        """Why the check means nothing, if under a quarter of it told anything.  [KIT-12]"""
+        """Why the check means too little, if it does.  [KIT-3] [KIT-12]"""
+        if self.cases is None and self.broken:
+            return f"a trial failed; mend the learner, or say without={self.broken}"
         if self.cases is None:
             count, asked, what = self.search.telling, self.examples, "had something to learn and "
         else:
@@ -134,7 +135,8 @@ class _Check:
             notes=tuple(self.notes),
             strict=self.strict,
             waived=(*sorted(self.without), *search.waived),
-            rules=self.rules,
+            rules=tuple(search.rules.values()),
+            binning_loss=fmean(search.binning_losses) if search.binning_losses else None,
             reached=tuple(sorted(search.reached)),
         )
         lines = [replay_line(examiner.learner, fault.case, self.arguments) for fault in faults]
@@ -187,14 +189,14 @@ def check_learner(
     too. With `must_pass` false, the result is returned in any event.
     """
     __tracebackhide__ = True  # pytest then shows the caller, and not this function
-    listed, said, excluded = (
-        expectations(expected_failures),
-        known_names(supports),
-        known_names(without),
-    )
+    listed = expectations(expected_failures)
+    said, excluded = known_names(supports), known_names(without)
     examples, max_rows = whole(1)("examples", examples), whole(2)("max_rows", max_rows)
     seed, timeout = whole(0)("seed", seed), float(inside(0, _MAX_TIMEOUT)("timeout", timeout))
+    cases = [cases] if isinstance(cases, Case) else cases
     for case in cases or ():
+        if not isinstance(case, Case):
+            raise OptionError(f"cases is a list of Case(X, y), and cannot hold {case!r:.60}")
         case.dataset()  # a malformed input is the user's error, and no fault of the learner
     past = [] if failures is None else past_failures(Path(failures))
     subject = as_learner(learner, seed)
@@ -202,12 +204,8 @@ def check_learner(
         subject = Isolated(subject)
     subject.timeout = timeout
     fixed = {PARAMETERS.get(name, name): v for name, v in options.items() if v is not None}
-    given: dict[str, Any] = {
-        "dialect": dialect,
-        "supports": sorted(said),
-        "without": sorted(excluded),
-        "seed": seed,
-    }
+    given: dict[str, Any] = {"dialect": dialect, "supports": sorted(said)}
+    given |= {"without": sorted(excluded), "seed": seed}
     given |= {"timeout": timeout != TIMEOUT and timeout, "strict": strict}
     given |= {"isolate": isinstance(subject, Isolated)}
     arguments = {name: value for name, value in given.items() if value} | fixed

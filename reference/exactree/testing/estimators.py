@@ -120,11 +120,15 @@ class PythonLearner(Learner):
             return self._model(self._call(X, y, weights, options), case)
 
     def _model(self, fitted: Any, case: Case) -> Model:
-        tree, answering, *more = fitted if isinstance(fitted, tuple) else (fitted, fitted)
-        tree = build_tree(tree, case.X, case.y) if isinstance(tree, Sketch) else _readable(tree)
+        is_tuple = isinstance(fitted, tuple) and len(fitted) in (2, 3)
+        given, answering, *more = fitted if is_tuple else (fitted, fitted)
+        tree = build_tree(given, case.X, case.y) if isinstance(given, Sketch) else _readable(given)
         answer = None if isinstance(answering, Tree) else getattr(answering, "predict", answering)
         if tree is None and not callable(answer):
             raise TreeError(f"{fitted!r:.60} is not a tree, a model with `predict` or a function")
+        is_unread = tree is None and given is not None
+        if is_tuple and (is_unread or not all(f is None or callable(f) for f in [answer, *more])):
+            raise TreeError(f"{fitted!r:.60} is not a Tree or a Forest, and then functions")
 
         def predictor(step: str, function: Any) -> Predictor | None:
             def predict(rows: Sequence[Row]) -> Sequence[Any]:
@@ -171,6 +175,8 @@ class Estimator(PythonLearner):
             self.estimator.random_state = seed
         parameters = _parameters(type(estimator)) if hasattr(estimator, "set_params") else {}
         values = {name: getattr(estimator, name) for name in PARAMETERS if hasattr(estimator, name)}
+        if "ccp_alpha" in values:  # then `alpha` is something else, such as a booster's quantile
+            values.pop("alpha", None)
         free = [
             n for n in values if n in parameters and repr(values[n]) == repr(parameters[n].default)
         ]

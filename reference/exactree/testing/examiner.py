@@ -82,18 +82,21 @@ class Examination:
     unchecked: tuple[str, ...] = ()  # why it was passed over, through no fault of the learner
     waived: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
+    binning_loss: float | None = None
     reached: set[str] = field(default_factory=set)
     is_judged: bool = False
     has_split: bool = False
+    hang: str = ""  # what ran out of time, if anything did
 
     def add(self, verdict: Verdict, clause: str, message: str, **more: Any) -> None:
         self.faults.append(Fault(verdict, clause, message, self.case, **more))
 
     def failed(self, failure: Misbehaviour) -> Examination:
         """Note that the learner gave no usable answer, unless it may.  [KIT-4] [KIT-5]"""
+        self.hang = str(failure) if failure.clause == HANG else ""
         if failure.refusal and may_refuse(self.case):
             self.unchecked = (_REFUSED,)
-        elif failure.clause == HANG and self.case.is_large:
+        elif self.hang and self.case.is_large:
             self.unchecked = (TOO_SLOW,)
         else:
             verdict = Verdict.ROUNDING if absorbs_weight(self.case) else Verdict.VIOLATES
@@ -104,7 +107,7 @@ class Examination:
 def _causes(findings: Sequence[Finding]) -> Iterator[Finding]:
     """The findings, less those that follow from the learner's having other rows at a node than
     its tree sends there.  [KIT-11]"""
-    miscounted = [f for f in findings if f.clause == "AUD-3"]
+    miscounted = [f for f in findings if (f.clause, f.verdict) == ("AUD-3", Verdict.VIOLATES)]
     wrong_throughout = {f.member for f in miscounted if f.node == 0}
     strays = [f for f in miscounted if f.member not in wrong_throughout]
     astray = {(f.member, f.node) for f in strays}
@@ -130,6 +133,7 @@ class Examiner:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # sent unless an input has its own
     conventions: Mapping[str, Any] = field(default_factory=dict)  # judged by, but never sent
     supports: frozenset[str] = frozenset()
+    shows_trees: bool = False
 
     def fit(self, case: Case, *, first: bool = False) -> Model:
         fixed = {**self.defaults, **self.options}
@@ -188,6 +192,8 @@ class Examiner:
             faults = against_legal_trees(model, subjects[0], case)
             found.faults += faults or []
             found.unchecked = (_UNLISTED,) * (faults is None)
+            if faults is None and self.shows_trees:
+                found.add(Verdict.UNDECIDED, "KIT-8", "give the tree, as on the first input")
             found.is_judged, found.rules = faults is not None, subjects[0].rules_in_words()
         else:
             self._audit(found, given)
@@ -198,6 +204,8 @@ class Examiner:
                 found.faults += against_trees(model, subjects, case, missing=missing)
         if found.faults and is_fill_open(subjects[0], case):
             found.faults, found.unchecked, found.is_judged = [], (_OPEN_FILL,), False
+        if isinstance(model.tree, Forest) and model.tree.samples is not None:
+            found.rules += ("the forest's own samples",)
         found.model, found.subject = model, subjects[0]
         if found.is_judged:
             found.reached = clauses_reached(case, model, subjects[0])
@@ -218,8 +226,5 @@ class Examiner:
         if report.unchecked and report.verdict is Verdict.UNDECIDED:
             message = f"the audit left unchecked {'; '.join(report.unchecked)}"
             found.add(Verdict.UNDECIDED, "AUD-7", message, tree=subjects[0].tree)
-        found.is_judged, found.waived, found.rules = (
-            not found.unchecked,
-            report.waived,
-            report.rules,
-        )
+        found.is_judged, found.binning_loss = not found.unchecked, report.binning_loss
+        found.waived, found.rules = report.waived, report.rules

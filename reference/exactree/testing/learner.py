@@ -36,6 +36,8 @@ class Forest:
     def __post_init__(self) -> None:
         if not self.trees or not all(isinstance(tree, Tree) for tree in self.trees):
             raise TreeError("a forest needs a list of trees, as build_tree makes them")
+        if len({tree.schema.is_numeric for tree in self.trees}) > 1:
+            raise TreeError("some trees have labels, and others values")
         if self.samples is not None and len(self.samples) != len(self.trees):
             raise TreeError(f"there are {len(self.samples)} samples for {len(self.trees)} trees")
         if self.vote not in ("labels", "shares"):

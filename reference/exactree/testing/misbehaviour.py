@@ -17,6 +17,8 @@ CRASH, HANG, GARBAGE = "KIT-4", "KIT-5", "KIT-6"
 class Misbehaviour(Exception):
     """The learner gave no usable answer. `kind` tells one crash from another."""
 
+    is_deliberate = False  # it came from a `raise` statement, and not from a failed operation
+
     def __init__(self, clause: str, message: str, kind: str = "", *, refusal: bool = False) -> None:
         super().__init__(message)
         self.clause, self.kind, self.refusal = clause, kind, refusal
@@ -85,4 +87,6 @@ def watched(step: str, timeout: float) -> Iterator[None]:
         kind, frame = type(error).__name__, traceback.extract_tb(error.__traceback__, -1)[0]
         place = f"{Path(frame.filename).name}, line {frame.lineno}"
         message = f"{step} raised {kind} at {place}: {error!s:.300}"
-        raise Misbehaviour(CRASH, message, kind, refusal=isinstance(error, ValueError)) from None
+        failure = Misbehaviour(CRASH, message, kind, refusal=isinstance(error, ValueError))
+        failure.is_deliberate = "raise" in (frame.line or "").split()
+        raise failure from None

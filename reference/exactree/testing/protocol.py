@@ -113,7 +113,8 @@ def model_in(reply: Fields, case: Case) -> Tree | Forest:
     ]
     vote: Any = reply.get("vote", str, "labels")
     trees = [tree_in(tree, case, "sample") for tree in members]
-    return Forest(trees, samples, vote, reply.get("max_features", int, 0) or None)
+    drawn = reply.get("max_features", int, 0) or None
+    return Forest(trees, samples if any("sample" in t for t in members) else None, vote, drawn)
 
 
 def predictions_in(reply: Fields) -> tuple[list[Any], list[Any]]:

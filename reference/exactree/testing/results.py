@@ -10,6 +10,7 @@ from typing import Any
 
 from exactree.oracle import Finding, Verdict
 from exactree.testing.cases import Case
+from exactree.testing.misbehaviour import HANG
 from exactree.tree import Tree
 
 SHOWN_TREE_NODES = 15
@@ -40,6 +41,11 @@ class Fault:
         """The clause and what the input needs, as a list of expected failures spells it."""
         needs = ", ".join(sorted(self.case.needs))
         return f"{self.clause} with {needs}" if needs else self.clause
+
+    @property
+    def is_sudden_hang(self) -> bool:
+        """A hang on a large input, which was narrowed down and confirmed as it was found."""
+        return self.clause == HANG and self.case.is_large
 
     def fails(self, strict: bool) -> bool:
         return strict or self.verdict in {Verdict.UNDECIDED, Verdict.VIOLATES}
@@ -99,11 +105,12 @@ class Result:
     notes: tuple[str, ...] = ()
     strict: bool = False
     waived: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()  # those of the plainest input, besides the dialect's own
+    rules: tuple[str, ...] = ()  # besides the dialect's own, and the options that the kit varied
     shortfall: str = ""  # why too little was judged to mean anything, if so
     conventions: Mapping[str, Any] = field(default_factory=dict)  # would explain every failure
     stale: tuple[str, ...] = ()  # the expected failures that did not occur
     reached: tuple[str, ...] = ()  # the clauses that some input put to the test
+    binning_loss: float | None = None  # the mean over the inputs that set no option
 
     @property
     def verdict(self) -> Verdict:
@@ -134,11 +141,13 @@ class Result:
         return f"{self.verdict}: {', '.join(parts)}"
 
     def __str__(self) -> str:
+        loss = self.binning_loss
         remarks = [
             *([f"used: {', '.join(self.supports)}"] if self.supports else []),
             *([f"undecided: {self.shortfall}"] if self.shortfall else []),
             *(f"waived: {what}" for what in self.waived),
             *(f"unchecked: {reason}" for reason in self.unchecked),
+            *([] if loss is None else [f"bins: they lost {loss:.2%} of the gain, on average"]),
             *([f"rules: {', '.join([self.dialect, *self.rules])}"] if self.rules else []),
             *(f"note: {note}" for note in self.notes),
         ]
@@ -151,26 +160,12 @@ class Result:
         return f"<Result {self.summary}>"
 
     def to_fields(self) -> dict[str, Any]:
-        return {
-            "format": "exactree-check",
-            "version": 1,
-            "verdict": self.verdict.value,
-            "ok": self.ok,
-            "dialect": self.dialect,
-            "examples": self.examples,
-            "supports": list(self.supports),
-            "findings": [fault.to_fields() for fault in self.findings],
-            "departures": [fault.to_fields() for fault in self.departures],
-            "expected": [fault.to_fields() for fault in self.expected],
-            "unchecked": list(self.unchecked),
-            "notes": list(self.notes),
-            "waived": list(self.waived),
-            "rules": list(self.rules),
-            "shortfall": self.shortfall or None,
-            "conventions": dict(self.conventions),
-            "stale": list(self.stale),
-            "reached": list(self.reached),
-        }
+        fields = {"format": "exactree-check", "version": 1, "verdict": self.verdict.value}
+        fields |= {"ok": self.ok, **vars(self), "shortfall": self.shortfall or None}
+        for name, value in vars(self).items():
+            if isinstance(value, tuple):
+                fields[name] = [v.to_fields() if isinstance(v, Fault) else v for v in value]
+        return fields
 
     def to_json(self) -> str:
         return json.dumps(self.to_fields(), ensure_ascii=False, indent=1) + "\n"

@@ -18,7 +18,7 @@ from exactree.testing.generation import fixed_width, random_case, row_count
 from exactree.testing.laws import LAWS, Law, law_faults
 from exactree.testing.misbehaviour import HANG
 from exactree.testing.results import Fault
-from exactree.testing.shrinking import FEW_ROWS, shrink, size
+from exactree.testing.shrinking import FEW_ROWS, is_valid, shrink, size
 from exactree.testing.targets import regression_case
 
 LISTED_ROWS = 8  # the most rows for a learner that has only `predict`
@@ -27,6 +27,7 @@ SHRINK_SECONDS = 20  # for each of them, however slow the learner
 HUNG_TIMEOUTS = 12  # the search ends once its hangs have taken as long as so many timeouts
 LEAST_TIMEOUT = 0.2
 KEPT_PASSES = 100
+SUDDEN = 25  # one more row or column does not make a slow learner so many times slower
 
 Input = tuple[Case, Sequence[Law]]
 
@@ -48,6 +49,8 @@ class InputSearch:
     passes: deque[Case] = field(default_factory=lambda: deque(maxlen=KEPT_PASSES))
     unchecked: Counter[str] = field(default_factory=Counter)
     waived: dict[str, None] = field(default_factory=dict)
+    rules: dict[str, str] = field(default_factory=dict)  # by the option's name
+    binning_losses: list[float] = field(default_factory=list)
     reached: set[str] = field(default_factory=set)
     judged: int = 0
     telling: int = 0  # of those, the inputs with something to learn and no excused fault
@@ -93,8 +96,44 @@ class InputSearch:
             found.faults += law_faults(self.examiner, current, law)
         return found
 
+    def _sudden_hang(self, slow: Case) -> list[Fault]:
+        """A part of the input that times out, where one row or column less is quick.  [KIT-5]"""
+        is_wide = "wide" in slow.needs and not fixed_width(self.dialect)
+        learner, moment = self.examiner.learner, self.timeout / SUDDEN
+
+        def last(count: int, timeout: float) -> Examination:
+            rows, learner.timeout = range(len(slow))[-count:], timeout
+            part = slow.with_columns(slow.columns[-count:]) if is_wide else slow.take(rows)
+            return self.examiner.examine(part) if is_valid(part, slow) else Examination(part)
+
+        usual, quick = learner.timeout, Examination(slow)
+        low, high = 1, len(slow.columns if is_wide else slow)
+        while high - low > 1:
+            found = last(middle := (low + high) // 2, moment)
+            low, high, quick = (low, middle, quick) if found.hang else (middle, high, found)
+        # Rows of one class take no search, so their speed says nothing.
+        is_telling = quick.model and (is_wide or len(set(quick.case.y)) > 1)
+        found = last(high, self.timeout) if is_telling else quick
+        learner.timeout = usual
+        less = f"but with one {'column' if is_wide else 'row'} less it took under {moment:g} s"
+        fault = Fault(Verdict.VIOLATES, HANG, f"{found.hang}, {less}", found.case)
+        return [fault] if found.hang else []
+
+    def note_rules(self, found: Examination) -> None:
+        """A model can state other rules on each input, so all of them count.  [KIT-12]"""
+        for rule in found.rules:
+            name = rule.partition("=")[0]
+            is_same = self.rules.get(name, rule) == rule
+            self.rules[name] = rule if is_same else f"{name} as it is for each input"
+
     def record(self, found: Examination) -> None:
         """Count an input, and keep its first fault of each identity.  [KIT-12]"""
+        if TOO_SLOW in found.unchecked:
+            self.too_slow.append(found.case)
+            found.faults += self._sudden_hang(found.case)
+        if not found.case.options:
+            self.note_rules(found)
+            self.binning_losses += [] if found.binning_loss is None else [found.binning_loss]
         excused = list(map(self.is_excused, found.faults))
         is_judged = found.is_judged or not all(excused)
         self.judged += is_judged
@@ -103,7 +142,6 @@ class InputSearch:
         self.unchecked.update(found.unchecked)
         self.waived |= dict.fromkeys(found.waived)
         self.reached |= found.reached
-        self.too_slow += [found.case] * (TOO_SLOW in found.unchecked)
         for identity, fault in {f.identity: f for f in reversed(found.faults)}.items():
             self.hits[identity, self.is_excused(fault)].append(fault)
         if is_judged and not found.faults and len(found.case) <= SMALL_ROWS:
@@ -156,7 +194,7 @@ class InputSearch:
         """Of one identity's faults, the smallest for each least set of needs.  [KIT-11]"""
         if hits[0].verdict is not Verdict.VIOLATES or hits[0].clause == HANG:
             start = min(hits, key=lambda hit: len(hit.case) + FEW_ROWS * len(hit.case.needs))
-            return [self._shrunk(start)]
+            return [start if start.is_sudden_hang else self._shrunk(start)]
         best: list[Fault] = []
         spare = FURTHER_STARTS
         for hit in sorted(hits, key=lambda hit: size(hit.case)):
@@ -194,4 +232,4 @@ class InputSearch:
             if not any(_stands_for(other, fault) for other in alike):
                 least.append(fault)
         self.examiner.learner.timeout = self.timeout
-        return list(filter(None, map(self._confirmed, least)))
+        return list(filter(None, (f if f.is_sudden_hang else self._confirmed(f) for f in least)))

@@ -114,7 +114,7 @@ def _plainer(case: Case) -> Iterator[Case]:
     yield from (replace(case, weights=w) for w in _each_changed(case.weights or (), [1, 2] * few))
 
 
-def _is_valid(smaller: Case, case: Case) -> bool:
+def is_valid(smaller: Case, case: Case) -> bool:
     has_weight = smaller.weights is None or any(smaller.weights)
     has_kinds = all(set(column) != {None} for column in smaller.columns)
     return has_weight and has_kinds and smaller.needs <= case.needs
@@ -138,7 +138,7 @@ def shrink(
         for smaller in move(case):
             if is_over():
                 break
-            if _is_valid(smaller, case) and size(smaller) < bound and repr(smaller) not in tried:
+            if is_valid(smaller, case) and size(smaller) < bound and repr(smaller) not in tried:
                 tried.add(repr(smaller))
                 if found := recur(smaller):
                     return found

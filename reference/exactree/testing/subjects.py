@@ -1,10 +1,11 @@
 """A learner's own trees, as subjects for the audit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from exactree.data import Dataset, conformed
+from exactree.data.cells import plain
 from exactree.dialect import Dialect
 from exactree.errors import TreeError
 from exactree.importers import subjects_of
@@ -66,6 +67,16 @@ def _in_forest(member: Subject, case: Case, rows: Sequence[int]) -> Subject:
     return replace(member, population=whole)
 
 
+def _rows(sample: Any, size: int) -> list[int]:
+    """A mask is refused, as it would be read as the rows 0 and 1."""
+    if not isinstance(sample, Iterable):
+        raise TreeError(f"samples needs a list of rows for each tree, not {sample!r:.60}")
+    for row in (rows := list(map(plain, sample))):
+        if type(row) not in (int, float) or row not in range(size):
+            raise TreeError(f"its sample holds {row!r:.60}, which is not a row")
+    return list(map(int, rows))
+
+
 def forest_subjects(
     forest: Forest, case: Case, dialect: str | Dialect | None, options: Mapping[str, Any]
 ) -> list[Subject]:
@@ -73,9 +84,7 @@ def forest_subjects(
     members = []
     for index, tree in enumerate(forest.trees):
         sample = range(len(case)) if forest.samples is None else forest.samples[index]
-        if strays := [row for row in sample if row not in range(len(case))]:
-            raise TreeError(f"its sample holds {strays[0]!r:.60}, which is not a row")
-        rows = list(map(int, sample))
+        rows = _rows(sample, len(case))
         if rows and case.weights and not any(case.weights[row] for row in rows):
             return []
         member = _in_forest(tree_subject(tree, case, rows, dialect, options), case, rows)

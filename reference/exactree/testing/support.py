@@ -1,7 +1,7 @@
 """A few plain fits that show what a learner supports, before the search begins."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from exactree.dialect import Dialect
@@ -58,7 +58,8 @@ class SupportTrial:
     first: Examination
     dialect: Dialect
     model: Model
-    unchecked: list[str] = field(default_factory=list)
+    unchecked: list[str]
+    broken: list[str]  # the features whose trial failed, and not by a deliberate refusal
 
     def _example(self, name: str) -> Case:
         case = self.first.case
@@ -80,6 +81,7 @@ class SupportTrial:
         except Misbehaviour as failure:
             if failure.refusal or failure.kind in {"TypeError", "NotImplementedError"}:
                 self.unchecked.append(f"{name}, as on a trial {failure}")
+                self.broken += [name] * (not failure.is_deliberate)
                 return False
         return True
 
@@ -108,7 +110,7 @@ class SupportTrial:
     def supports(self, said: Collection[str], without: Collection[str]) -> frozenset[str]:
         """What the user or the learner says, and whatever else it offers and then takes."""
         examiner = self.examiner
-        excluded = {*without, *examiner.options}
+        excluded = {*without, *examiner.options, *["zero_weights"] * ("weights" in without)}
         names = {"numeric", *ASSUMED, *said, *examiner.learner.claims} - excluded
         for name in sorted(names.intersection(VARIABLE) - examiner.learner.takes):
             raise OptionError(f"the learner has no parameter for {name}")

@@ -36,6 +36,8 @@ def regression_case(random: Random, supports: Collection[str], dialect: Dialect,
     for_classes = Dialect(preprocessing=dialect.preprocessing, directions=dialect.directions)
     case = random_case(random, supports, for_classes, size)
     options = {name: v / 2 if name in _HALVED else v for name, v in case.options.items()}
+    if options.keys() & {"alpha", "ccp_alpha"}:  # what was pruned must be able to grow again
+        options = {n: v for n, v in options.items() if n not in {"max_leaves", "max_features"}}
     if "criterion" in options:
         options["criterion"] = random.choice(LOSSES)
     is_signed = "poisson" not in (options.get("criterion"), getattr(dialect, "loss", None))
