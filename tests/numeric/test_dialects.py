@@ -37,6 +37,13 @@ def test_a_regressor_does_not_split_below_an_absolute_impurity():
     assert model.get_n_leaves() == 1
 
 
+@clause("SKN-1")
+def test_a_poisson_tree_of_zeros_may_store_an_infinite_impurity():
+    model = ensemble.RandomForestRegressor(8, criterion="poisson", random_state=0)
+    assert audited(model, [[0], [0]], [1, 0]).verdict == "conforms"
+    assert any(np.isinf(member.tree_.impurity[0]) for member in model.estimators_)
+
+
 @clause("SKN-3")
 @pytest.mark.parametrize(
     ("kind", "setting", "rounds"),

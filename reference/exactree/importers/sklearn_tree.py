@@ -72,12 +72,16 @@ def arrays_of(structure: Any, schema: Schema) -> Arrays:
     )
 
 
-def not_finite_findings(structure: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
+def not_finite_findings(model: Any, tree: Tree, data: Dataset) -> Iterator[Finding]:
+    structure = model.tree_
+    impurities = structure.impurity.copy()
+    if model.criterion == "poisson" and structure.value[0].sum() == 0:  # [SKN-1]
+        impurities[0] = 0
     thresholds = structure.threshold.clip(max=0)  # +∞ sets known against missing
     thresholds[(structure.feature[:, None] == data.table.categorical).any(axis=1)] = 0
     figures = {
         "threshold": thresholds,
-        "impurity": structure.impurity,
+        "impurity": impurities,
         "weight": structure.weighted_n_node_samples,
         "sum of shares" if data.classes else "value": structure.value.sum(axis=(1, 2)),
     }
@@ -245,7 +249,7 @@ def member_of(model: Any, given: Dataset, request: Request) -> Subject:
     scope = min((scope for scope, _ in narrowed), default=Scope.ALL)
     reasons = tuple(reason for _, reason in narrowed)
     refitted = _refitted(model, given, given.schema) if model.ccp_alpha and not narrowed else None
-    faults = tuple(not_finite_findings(model.tree_, tree, data))
+    faults = tuple(not_finite_findings(model, tree, data))
     return Subject(tree, data, rules, scope, reasons, refitted=refitted, faults=faults)
 
 
