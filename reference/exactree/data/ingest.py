@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from numbers import Number
 from typing import Any
 
 from exactree.data import times
@@ -79,9 +80,8 @@ def _kind(cells: Cells, name: str) -> Kind:
     types = set(map(type, cells))
     if any(issubclass(kind, str) for kind in types):  # it may yet spell numbers
         column = text_column(cells if types == {str} else _texts(cells), name)
-        if types != {str} and any(
-            type(plain(cell)) in (int, float) for cell in cells if type(cell) is not str
-        ):
+        numeric = {kind for kind in types - {bool} if issubclass(kind, Number)}
+        if numeric and any(cell == cell for cell in cells if type(cell) in numeric):
             column.reread_as("either")  # its source did not type it as text
         if (kind := inferred_kind(column)) in ("date", "duration"):
             column.seconds(kind)  # an error here can still suggest another kind
