@@ -4,11 +4,11 @@ A block is the cuts strictly between two others. All the lines share one queue o
 good cut is known before any line is searched closely.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
-from heapq import merge
 from itertools import repeat
 from operator import sub
 from typing import Any
@@ -47,7 +47,8 @@ def halve_two_classes(lines: Sequence[Line], scan: Scan) -> None:
             if i == i0 and j == j0:
                 continue
         if (middle := loss(a[i], b[j])) <= cutoff:
-            cutoff = scan.keep(line, middle, (i, j))
+            scan.keep(line, middle, (i, j))
+            cutoff = scan.kept.cutoff
         if i + j - i0 - j0 > 1:
             blocks.append((line, i0, j0, first, i, j, middle))
         if i1 + j1 - i - j > 1:
@@ -91,17 +92,16 @@ def _search(every: Sequence[Line], scan: Scan) -> None:
     kept, classes, lines, flat = scan.kept, len(scan.totals), list[Line](), list[Line]()
     for line in every:
         (flat if not kept.ties and line.is_flat() else lines).append(line)
-    if is_exact := kept.mass is masses.error_mass and not kept.ties:  # its losses are integers
-        kept.cutoff = min(kept.cutoff, -1)
+    if kept.mass is masses.error_mass and not kept.ties:  # its losses are integers
+        kept.cutoff, flat = min(kept.cutoff, -1), list(every)
     if kept.mass is masses.gini_mass and classes > 2 and scan.rows <= SWEPT_ROWS * classes:
         for line in lines:
             sweep(line, scan)
     elif lines:
         (halve_two_classes if classes == 2 else halve_many_classes)(lines, scan)
     kept.cutoff = kept.best + kept.margin
-    for line in every if is_exact and kept.best >= 0 else flat if kept.cutoff >= 0 else ():
-        cuts = map(line.cut_after, merge(*line.runs))
-        if any(scan.offer(line, cut) for cut in cuts) and line.missing != 0:
+    for line in flat if kept.cutoff >= 0 else ():
+        if any(scan.offer(line, cut) for cut in line.cuts()) and line.missing != 0:
             break
 
 
@@ -109,7 +109,7 @@ def scan_lines(records: Records, rules: Dialect, kept: Shortlist, lines: list[Li
     """The rows that a line lacks go to each side in turn, or are set aside.  [MISS-1] [MISS-2]"""
     whole, is_complete = [], not records.data.table.incomplete
     for line in lines:
-        if is_complete or line.is_whole():
+        if is_complete or math.inf not in [run[-1] for run in line.runs]:
             whole.append(line)
         elif rules.missing.joins:
             whole += line.either_way()

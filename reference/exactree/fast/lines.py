@@ -2,10 +2,10 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
-from operator import floordiv, getitem, itemgetter, sub
+from operator import floordiv, getitem, sub
 from typing import Any
 
 from exactree.candidate import Gap
@@ -36,20 +36,22 @@ class Line:
     def left_of(self, cut: Cut) -> list[int]:
         return list(map(getitem, self.sums, cut))
 
+    def above(self, cut: Cut) -> Any:
+        return min([run[at] for run, at in zip(self.runs, cut, strict=True) if at < len(run)])
+
+    def cuts(self) -> Iterator[Cut]:
+        cut, end = self.cut_after(-math.inf), list(self.end)
+        while cut != end and (cut := self.cut_after(self.above(cut))) != end:
+            yield cut
+
     def gap(self, cut: Cut) -> Gap:
         below = max([run[at - 1] for run, at in zip(self.runs, cut, strict=True) if at])
-        above = min([run[at] for run, at in zip(self.runs, cut, strict=True) if at < len(run)])
-        return Gap(below, None if above == math.inf else above, self.denominator)
+        return Gap(below, x if (x := self.above(cut)) < math.inf else None, self.denominator)
 
     def _with(self, runs: Sequence[Any], sums: Sequence[Any], missing: int | None) -> "Line":
         return Line(self.position, self.normal, runs, sums, self.denominator, missing)
 
-    def is_whole(self) -> bool:
-        return math.inf not in map(itemgetter(-1), self.runs)
-
     def known(self) -> "Line":
-        if self.is_whole():
-            return self
         return self._with([run[: bisect_left(run, math.inf)] for run in self.runs], self.sums, None)
 
     def either_way(self) -> list["Line"]:

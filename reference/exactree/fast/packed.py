@@ -5,15 +5,15 @@ A *cell* is a normal and a place in its order. It stands for the cut after that 
 
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, product
+from itertools import product
 from math import inf
-from operator import attrgetter, mul, truediv
+from operator import mul, truediv
 
 from exactree.candidate import Gap, Split
 from exactree.data import Records
 from exactree.dialect import Dialect
 from exactree.fast.runs import Cells, values_along
-from exactree.fast.shortlist import table_of
+from exactree.fast.shortlist import in_order, table_of
 from exactree.tree import Normal, Projection
 from exactree.tree.normal import projections
 
@@ -97,13 +97,13 @@ class PackedRows:
         self.numbers = dict(zip(rows, numbers, strict=True))
         axes = cells.gather([w.axis for w in normals if w.axis is not None], rows)
         oblique = projections([w for w in normals if w.axis is None], cells.table, rows)
-        self.lines: list[tuple[Normal, list[float], Projection | None]] = []
-        for w in normals:
+        self.lines: list[tuple[int, list[float], Projection | None]] = []
+        for i, w in enumerate(normals):
             p = next(oblique) if w.axis is None else None
             values = values_along(p, cells.table, rows)[0] if p else next(axes)
             if cells.table.incomplete and inf in values:
-                self.lines.append((w, [x if x < inf else -x for x in values], p))
-            self.lines.append((w, values, p))
+                self.lines.append((i, [x if x < inf else -x for x in values], p))
+            self.lines.append((i, values, p))
         orders = [bytes(sorted(numbers, key=values.__getitem__)) for _, values, _ in self.lines]
         self.order, self.members, start = b"".join(orders), {}, 0
         for label, group in records.by_class.items():  # a table that marks the class's rows
@@ -141,19 +141,18 @@ class PackedRows:
             scores = list(map(truediv, map(mul, tops, tops) if width == 2 else tops, sizes))
             best, k = max(allowed := scores[least - 1 : n - least]), least - 2
             places = [k := scores.index(best, k + 1) for _ in range(allowed.count(best))]
-            raw = fields.to_bytes(width * len(order), "little")
+            raw, found = fields.to_bytes(width * n * d, "little"), list[tuple[int, Split]]()
             wanted = [(k, tops[k].to_bytes(width, "little")) for k in places]
-            splits: Iterator[Split] = (
-                split
-                for j, (k, top) in product(range(d), wanted)
-                if raw.startswith(top, (j * n + k) * width)
-                and (split := self._split(order, j, k, records, rules))
-            )
-            if d > len(self.normals):  # a normal's two lines are merged
-                by_normal = groupby(splits, attrgetter("feature"))
-                splits = (s for _, own in by_normal for s in sorted({*own}, key=attrgetter("rank")))
-            if found := list(islice(splits, None if ties else 1)):
-                return found
+            for j, (k, top) in product(range(d), wanted):
+                if found and not ties and self.lines[j][0] != found[0][0]:
+                    break
+                is_best = raw.startswith(top, (j * n + k) * width)
+                if is_best and (split := self._split(order, j, k, records, rules)):
+                    if not ties and d == len(self.normals):
+                        return [split]
+                    found.append((self.lines[j][0], split))
+            if found:
+                return in_order(found)[: None if ties else 1]
         return []
 
     def _masks(self, order: bytes, records: Records, rules: Dialect) -> Iterator[bytes]:
@@ -169,17 +168,15 @@ class PackedRows:
         yield (x ^ x >> 8).to_bytes(len(order), "little").translate(_IS_NOT_ZERO)
         if rules.separates is not None:
             cells = product(range(len(self.lines)), range(n))
-            yield bytes(
-                [k < n - 1 and bool(self._split(order, j, k, records, rules)) for j, k in cells]
-            )
+            yield bytes([bool(self._split(order, j, k, records, rules)) for j, k in cells])
 
     def _split(
         self, order: bytes, j: int, k: int, records: Records, rules: Dialect
     ) -> Split | None:
         """The cut after the k-th place of a line, if there is one."""
-        (w, values, p), n = self.lines[j], records.size
-        rows = order[j * n : j * n + n]
-        below, above = values[rows[k]], values[rows[k + 1]]
+        (i, values, p), n = self.lines[j], records.size
+        w, rows = self.normals[i], order[j * n : j * n + n]
+        below, above = values[rows[k]], values[rows[k + 1 - n]]
         if not (-inf < below < above and (above == inf or rules.has_cut(w, below, above))):
             return None
         part = [rows.translate(self.members[c]).count(1, 0, k + 1) for c in records.by_class]

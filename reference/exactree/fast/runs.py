@@ -57,9 +57,9 @@ class Runs:
     values: list[Sequence[float]]
     weights: list[list[int]]  # empty if the rows have none
 
-    def sums(self, naturals: Sequence[int]) -> list[Sequence[int]]:
+    def sums(self, naturals: Sequence[int]) -> Sequence[Sequence[int]]:
         """In each run, the weight before each position."""
-        weighted: list[Sequence[int]] = [tuple(accumulate(w, initial=0)) for w in self.weights]
+        weighted = [tuple(accumulate(w, initial=0)) for w in self.weights]
         return weighted or [naturals] * len(self.values)
 
 
@@ -114,6 +114,6 @@ class ClassRows:
         self._runs = self._runs or sort_runs(self.rows, weights, gather)
         return self._runs
 
-    def less(self, rest: "ClassRows", rows: list[int]) -> "ClassRows":
-        is_few = len(rest.rows) * REMOVAL_COST < len(rows)
-        return ClassRows(rows, (self._runs, rest) if self._runs and is_few else None)
+    def divided(self, few: list[int], many: list[int]) -> "tuple[ClassRows, ClassRows]":
+        rest, runs = ClassRows(few), self._runs if len(few) * REMOVAL_COST < len(many) else None
+        return rest, ClassRows(many, (runs, rest) if runs else None) if few else self

@@ -20,8 +20,7 @@ class Scan:
         self.rows, counts = sum(part.end) if part else records.size, records.scaled_counts
         self.totals = part.left_of(part.end) if part else [counts[c] for c in records.by_class]
         self.weight, self.least_weight = sum(self.totals), rules.least_weight(records.scale)
-        self.aside = sum(counts) - self.weight
-        self.is_limited = rules.limits_size
+        self.aside, self.is_limited = sum(counts) - self.weight, rules.limits_size
         self.cut_loss = kept.cut_loss(self.totals, self.aside)
 
     def loss(self, line: Line, cut: Cut) -> float:
@@ -59,19 +58,16 @@ class Scan:
             table = table[0], tuple(map(sub, table_of(self.records, self.totals)[0], table[0]))
         return Split(line.normal, line.gap(cut), table, sizes, line.missing, self.aside)
 
-    def keep(self, line: Line, loss: float, cut: Cut) -> float:
-        """Shortlist a cut if it is a candidate, and return the cutoff."""
-        kept, is_cut = self.kept, not self.is_limited or self.reachable(line, cut, cut)
+    def keep(self, line: Line, loss: float, cut: Cut) -> bool:
+        """Shortlist a cut if it is a candidate."""
+        is_cut = not self.is_limited or self.reachable(line, cut, cut)
         if is_cut and (self.rules.separates or line.missing == 0):
             a, b = (gap := line.gap(cut)).below, gap.above
             is_cut = a > -math.inf and (b is None or self.rules.has_cut(line.normal, a, b))
         if is_cut:
-            kept.add(loss, line.position, partial(self.split, line, cut))
-        return kept.cutoff
+            self.kept.add(loss, line.position, partial(self.split, line, cut))
+        return is_cut
 
     def offer(self, line: Line, cut: Cut) -> bool:
         """Whether a cut is shortlisted."""
-        held = len(self.kept.entries)
-        if 0 < sum(cut) < self.rows and (loss := self.loss(line, cut)) <= self.kept.cutoff:
-            self.keep(line, loss, cut)
-        return len(self.kept.entries) > held
+        return (loss := self.loss(line, cut)) <= self.kept.cutoff and self.keep(line, loss, cut)

@@ -60,7 +60,7 @@ class FastSearch:
     ) -> list[Split]:
         records, ties = self.records, ties or slack > 0 or floor is not None
         is_small = rules.criterion is GINI and not slack and PackedRows.can_hold(records)
-        if not (is_small or Shortlist.at(records, rules.criterion, slack)):
+        if not (is_small or (kept := Shortlist.at(records, rules.criterion, slack))):
             return Definition(records).contenders(features, rules)
         (counted, packed), found = self._together(features, rules, is_small), []
         if self.grid and counted:
@@ -74,9 +74,9 @@ class FastSearch:
             found += self.packed.best(self.order, records, rules, ties)
         if len(features) in (len(counted), len(packed)):
             return found
-        kept, weight = Shortlist.at(records, rules.criterion, slack), sum(records.scaled_counts)
+        kept = Shortlist.at(records, GINI, 0) if is_small else kept
         assert kept
-        kept.ties, done = ties, set(map(id, counted + packed))
+        kept.ties, done, weight = ties, set(map(id, counted + packed)), sum(records.scaled_counts)
         if floor is not None and not kept.is_ratio:
             kept.tighten(-floor * weight)
         for split in found:
@@ -155,9 +155,9 @@ class FastSearch:
             smaller, larger = children if parts[0].size < parts[1].size else children[::-1]
             smaller.sums = gone = grid.sums(smaller.records)
             larger.sums = {c: self.sums[c] - gone.get(c, 0) for c in larger.records.by_class}
-        for key, whole in self.classes.items():
+        for key, whole in self.classes.items() if self._runs else ():
             held = [part.by_class.get(key[0], []) for part in parts]
-            j = len(held[0]) < len(held[1])
-            children[1 - j].classes[key] = rest = ClassRows(held[1 - j])
-            children[j].classes[key] = whole.less(rest, held[j]) if rest.rows else whole
+            if held[j := len(held[0]) < len(held[1])]:
+                few, many = whole.divided(held[1 - j], held[j])
+                children[1 - j].classes[key], children[j].classes[key] = few, many
         return children

@@ -84,7 +84,13 @@ class Shortlist:
         """What the final cutoff leaves, in canonical order."""
         built = [(at, build()) for loss, at, build in self.entries if loss <= self.cutoff]
         self.entries.clear()  # they refer back to this, and would pin the runs until a collection
-        return [split for _, split in sorted(built, key=lambda entry: (entry[0], entry[1].rank))]
+        return in_order(built)
+
+
+def in_order(placed: list[tuple[int, Split]]) -> list[Split]:
+    """Each split once, by its feature's position and its rank."""
+    ranked = {(position, split.rank): split for position, split in placed}
+    return [ranked[key] for key in sorted(ranked)]
 
 
 def table_of(records: Records, part: Iterable[int]) -> tuple[tuple[int, ...], ...]:
