@@ -84,4 +84,4 @@ def hunt(
     while pending:  # step 5
         child = yield hunt(pending.pop(), depth + 1, node.label, rules, best_test, observer)
         children.append(child)
-    return Subtree(node, children)
+    return Subtree(node, tuple(children))

@@ -90,16 +90,18 @@ def flatten(root: Item, expand: Callable[[Item], tuple[Node, Sequence[Item]]]) -
     the node's own `children` are replaced.
     """
     nodes: list[Node] = []
-    links: list[list[int]] = []
+    links: list[tuple[int, Branch, list[int]]] = []
     pending: list[tuple[Item, list[int]]] = [(root, [])]
     while pending:
         item, siblings = pending.pop()
         node, children = expand(item)
         siblings.append(len(nodes))
+        if isinstance(node, Branch):
+            below: list[int] = []
+            links.append((len(nodes), node, below))
+            for child in reversed(children):
+                pending.append((child, below))
         nodes.append(node)
-        links.append([])
-        pending += [(child, links[-1]) for child in reversed(children)]
-    return tuple(
-        node.linked(tuple(children)) if isinstance(node, Branch) else node
-        for node, children in zip(nodes, links, strict=True)
-    )
+    for index, branch, below in links:
+        nodes[index] = branch.linked(tuple(below))
+    return tuple(nodes)
