@@ -146,19 +146,19 @@ def test_a_ratios_loss_is_a_quotient_of_two_masses_each_within_e():
 
 def shortlists(criterion):
     """(The shortlist, E, the lightest row's weight, its node) wherever the package makes one."""
-    lightest, rest, extra = positive("w", 3)
+    lightest, rest = positive("w", 2)
     for case in cases():
         with node_of_weight(lightest + rest, case) as node:
             counts = node.wholes([lightest, rest])
             records = SimpleNamespace(scaled_counts=counts, weights=counts, rows=[0])
-            if (kept := Shortlist.at(records, criterion, 0, node.whole(extra))) is not None:
-                yield kept, node.allowed_error + extra, lightest, node
+            if (kept := Shortlist.at(records, criterion, 0)) is not None:
+                yield kept, node.allowed_error, lightest, node
 
 
 @pytest.mark.clause("FAST-3")
 def test_the_margin_covers_two_errors():
-    """For all weights, the margin for a gain is 2E, with any error of the grid included in E. So
-    of two losses that are each within E, the truly lower is never discarded."""
+    """For all weights, the margin for a gain is 2E. So of two losses that are each within E, the
+    truly lower is never discarded."""
     ((kept, error, _, _),) = shortlists(criteria.GINI)
     assert is_zero(kept.margin.exact - 2 * error)
 
