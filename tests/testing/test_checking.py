@@ -239,6 +239,12 @@ def test_only_a_figure_that_is_surely_wrong_hides_the_findings_at_its_node(verdi
     assert (label in examiner._causes([figure, label])) == (verdict is Verdict.UNDECIDED)
 
 
+@pytest.mark.clause("KIT-4")
+@pytest.mark.parametrize(("weight", "may"), [(1e-12, True), (1e-5, False), (1e9, True)])
+def test_only_extreme_weights_may_be_refused(weight, may):
+    assert examiner.may_refuse(Case([[0], [1]], [0, 1], [1e-12, weight])) == may
+
+
 def test_cases_are_checked_before_any_fit():
     assert check_learner(Cart(), cases=Case([[0], [1]], [0, 1])).examples == 1
     with pytest.raises(OptionError, match="a list of Case"):

@@ -57,12 +57,12 @@ def as_targets(plain: Case) -> Case:
 
 
 def may_refuse(case: Case) -> bool:
-    """One class, targets all 0, a number past single precision or a huge weight.  [KIT-4]"""
+    """One class, targets all 0, a number past single precision, or extreme weights.  [KIT-4]"""
     numbers = [cell for row in case.X for cell in row if isinstance(cell, float)]
-    is_heavy = max(case.weights or [1]) > _HEAVY
+    is_extreme = not 1 / _HEAVY <= max(case.weights or [1]) <= _HEAVY
     ys = {y for y, weight in zip(case.y, case.weights or [1] * len(case), strict=True) if weight}
     is_flat = ys == {0} if case.regression else len(ys) == 1
-    return is_flat or is_heavy or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
+    return is_flat or is_extreme or max(map(abs, numbers), default=0) > _LARGEST_SINGLE
 
 
 def absorbs_weight(case: Case) -> bool:
