@@ -1,6 +1,7 @@
 """Regressors in the kit: a correct one passes, and planted mistakes are caught."""
 
 import json
+import math
 from functools import partial
 
 import pytest
@@ -83,6 +84,21 @@ def test_a_broken_regressor_is_caught_on_a_few_rows(learner, clause):
     fault = next(fault for fault in failures if fault.clause == clause)
     assert len(fault.case) <= 6
     assert not eval(fault.replay, {"check_learner": outcome, "Case": Case, "learner": learner()}).ok
+
+
+def test_a_regressor_may_refuse_negative_targets_but_not_stumble_on_them():
+    def refuses(X, y):
+        if min(y) < 0:
+            raise ValueError("the loss is Poisson's")
+        return Regressor()(X, y)
+
+    def stumbles(X, y):
+        math.sqrt(min(y))
+        return Regressor()(X, y)
+
+    cases = [Case([[0], [1]], [low, 2]) for low in (1, -1)]
+    assert "targets of 0 or less" in check_learner(refuses, cases=cases).unchecked[0]
+    assert [fault.clause for fault in outcome(stumbles, cases=cases).failures] == ["KIT-4"]
 
 
 def test_a_case_keeps_its_targets_for_a_regressor():

@@ -96,6 +96,13 @@ class Examination:
         self.hang = str(failure) if failure.clause == HANG else ""
         if failure.refusal and may_refuse(self.case):
             self.unchecked = (_REFUSED,)
+        elif (
+            failure.refusal
+            and failure.is_deliberate
+            and self.case.regression
+            and min(self.case.y) <= 0
+        ):
+            self.unchecked = ("targets of 0 or less, which the learner refused",)  # as a loss may
         elif self.hang and self.case.is_large:
             self.unchecked = (TOO_SLOW,)
         else:
