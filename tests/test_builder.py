@@ -51,6 +51,10 @@ def test_stated_figures_reach_the_audit():
     assert [finding.clause for finding in report(0.5).findings] == ["AUD-3"]
 
 
+def test_a_position_may_come_from_an_array_of_doubles():
+    assert build_tree(cut(1.0, 1, A, B), X, Y) == build_tree(cut(1, 1, A, B), X, Y)
+
+
 def test_nodes_may_be_indices_and_the_depth_is_unbounded():
     tree = build_tree(0, X, Y, describe=lambda i: cut(0, i, A, i + 1) if i < 5000 else B)
     assert tree.depth == 5000
@@ -62,6 +66,8 @@ def test_nodes_may_be_indices_and_the_depth_is_unbounded():
         (cut(0, 1, A, leaf("c")), "node 2 in preorder: 'c' is not among the classes"),
         (cut(0, 1, A, None), "expected leaf"),
         (cut(7, 1, A, B), "no column 7"),
+        (cut(-2, 1, A, B), "no column -2"),
+        (leaf("a", offered=[-1]), "no column -1"),
         (cut(2, 1, A, B), "cannot read the nominal column"),
         (cut(0, math.nan, A, B), "nan is not a finite number"),
         (cut([0, 0], 1, A, B), "a weight that is not zero"),

@@ -163,9 +163,12 @@ def _rows(value: Any) -> int:
 
 
 def _index(schema: Schema, column: Column) -> int:
-    if type(column) is int and 0 <= column < len(schema.attributes):  # with no list of the names
-        return column
-    return int(column_index(plain(column), [attribute.name for attribute in schema.attributes]))
+    """A negative position is refused, since many programs mark a leaf by one."""
+    if type(column := plain(column)) not in (int, float):
+        return column_index(column, [attribute.name for attribute in schema.attributes])
+    if column not in range(len(schema.attributes)):
+        raise TreeError(f"there is no column {column}, among {len(schema.attributes):,}")
+    return int(column)
 
 
 def _column(schema: Schema, column: Column, *, numeric: bool) -> int:
