@@ -101,6 +101,7 @@ class Examination:
             and failure.is_deliberate
             and self.case.regression
             and min(self.case.y) <= 0
+            and "missing" not in self.case.needs
         ):
             self.unchecked = ("targets of 0 or less, which the learner refused",)  # as a loss may
         elif self.hang and self.case.is_large:
